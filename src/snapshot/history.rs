@@ -1,0 +1,80 @@
+//! What the commits before the work tree say.
+
+use std::io::BufRead;
+use std::sync::{Arc, Mutex, OnceLock};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::git::Call;
+use super::{Tree, WorkTree, locked};
+use crate::error::{Error, Result};
+
+/// Outside a work tree there is no history, and every answer is "unknown".
+pub struct History {
+    work_tree: Option<Arc<WorkTree>>,
+    walks: Mutex<FxHashMap<String, Call>>,
+    ages: Mutex<FxHashMap<(String, usize), bool>>,
+    trouble: OnceLock<Error>,
+}
+
+impl History {
+    pub(super) fn new(work_tree: Option<Arc<WorkTree>>) -> Self {
+        Self { work_tree, walks: Mutex::default(), ages: Mutex::default(), trouble: OnceLock::new() }
+    }
+
+    pub(super) fn trouble(&self) -> Option<Error> {
+        self.trouble.get().cloned()
+    }
+
+    /// Starts git on what [`History::is_older_than`] will ask, so that the two do not wait for each other.
+    pub fn begin_dating(&self, path: &str) {
+        if !locked(&self.walks).contains_key(path)
+            && let Some(walk) = self.walk(path)
+        {
+            locked(&self.walks).insert(path.to_owned(), walk);
+        }
+    }
+
+    /// Whether more than `commits` commits have landed since `path` last changed. Uncommitted work is a change.
+    pub fn is_older_than(&self, path: &str, commits: usize) -> bool {
+        let mut ages = locked(&self.ages);
+        *ages.entry((path.to_owned(), commits)).or_insert_with(|| {
+            let begun = locked(&self.walks).remove(path);
+            let Some(mut walk) = begun.or_else(|| self.walk(path)) else { return false };
+            // Each commit prints an "@" line, and one that changes the file follows it with a ":" line.
+            let lines = walk.output().into_iter().flat_map(|output| output.split(b'\n')).map_while(|line| line.ok());
+            let newer = lines.take_while(|line| !line.starts_with(b":")).filter(|line| line == b"@");
+            newer.take(commits.saturating_add(2)).count() > commits.saturating_add(1)
+                && !self.has_uncommitted_edits(path)
+        })
+    }
+
+    /// Those of `hashes` that name no object. A shallow clone cannot tell, and names none.
+    pub fn unknown_commits<'a>(&self, hashes: &[&'a str]) -> FxHashSet<&'a str> {
+        let Some(tree) = self.work_tree.as_ref().filter(|tree| !hashes.is_empty() && !tree.is_shallow()) else {
+            return FxHashSet::default();
+        };
+        let answers = self.noted(tree.git.run_with_input(&["cat-file", "--batch-check"], hashes.join("\n").as_bytes()));
+        let answers = answers.unwrap_or_default();
+        let paired = hashes.iter().zip(answers.split(|&byte| byte == b'\n'));
+        paired.filter(|(_, answer)| answer.ends_with(b" missing")).map(|(hash, _)| *hash).collect()
+    }
+
+    fn walk(&self, path: &str) -> Option<Call> {
+        let tree = self.work_tree.as_ref().filter(|tree| tree.listing().contains(path))?;
+        let options = "log --sparse --full-history --no-merges --format=tformat:@ --raw --root --no-renames --no-follow \
+                       --no-color --no-ext-diff --no-textconv --ignore-missing HEAD --";
+        self.noted(tree.git.start(&options.split(' ').chain([path]).collect::<Vec<_>>()))
+    }
+
+    fn has_uncommitted_edits(&self, path: &str) -> bool {
+        let Some(tree) = &self.work_tree else { return false };
+        let committed = tree.git.run(&["cat-file", "blob", &format!("HEAD:./{path}")]).ok();
+        let without_returns = |bytes: Vec<u8>| bytes.into_iter().filter(|&byte| byte != b'\r').collect::<Vec<_>>();
+        committed.map(without_returns) != tree.bytes(path).ok().map(without_returns)
+    }
+
+    fn noted<T>(&self, result: Result<T>) -> Option<T> {
+        result.inspect_err(|error| drop(self.trouble.set(error.clone()))).ok()
+    }
+}
