@@ -1,0 +1,2 @@
+# Only the errors of `recommended`.
+rules:

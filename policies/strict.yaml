@@ -1,0 +1,2 @@
+# The length, criteria, evidence and allow/deny rules are errors, and advice becomes warnings.
+rules:

@@ -1,0 +1,1 @@
+//! The cold-start audit and the score.

@@ -1,0 +1,75 @@
+//! Atomic writes below the root.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use crate::error::{Error, Result};
+use crate::snapshot::{ReadError, Snapshot};
+use crate::text::paths;
+
+pub struct NewFile {
+    pub path: String,
+    pub text: String,
+    pub is_executable: bool,
+}
+
+/// Writes a file, and the folders above it, unless something is already there.
+pub fn create(snapshot: &Snapshot, file: &NewFile) -> Result<()> {
+    let target = on_disk(snapshot, &file.path)?;
+    let staged = stage(&target, file.text.as_bytes(), if file.is_executable { 0o777 } else { 0o666 });
+    staged
+        .and_then(|staged| Ok(staged.persist_noclobber(&target).map(drop)?))
+        .map_err(|error| failed(&file.path, &error))
+}
+
+/// Writes or overwrites the file that `path` leads to, keeping its mode. A reader sees the old bytes or the new.
+pub fn replace(snapshot: &Snapshot, path: &str, bytes: &[u8]) -> Result<()> {
+    let target = on_disk(snapshot, path)?;
+    let write = || {
+        let staged = stage(&target, bytes, 0o666)?;
+        if let Ok(metadata) = fs::metadata(&target) {
+            staged.as_file().set_permissions(metadata.permissions())?;
+        }
+        Ok(staged.persist(&target).map(drop)?)
+    };
+    write().map_err(|error| failed(path, &error))
+}
+
+/// Where `path` is or would be, with every link on the way followed and none leading out of the root.
+fn on_disk(snapshot: &Snapshot, path: &str) -> Result<PathBuf> {
+    let refused = |reason: ReadError| Error::new(format!("cannot write `{path}`: it {reason}"));
+    let root = snapshot.surroundings.root.as_ref().ok_or_else(|| refused(ReadError::NotRegular))?;
+    let path = paths::join("", path).ok_or_else(|| refused(ReadError::EscapingLink(path.to_owned())))?;
+    for existing in paths::ancestors(&path) {
+        match snapshot.resolve(existing) {
+            Ok(real) => {
+                return Ok(path[existing.len()..]
+                    .split('/')
+                    .filter(|part| !part.is_empty())
+                    .fold(root.join(real), |path, part| path.join(part)));
+            }
+            Err(ReadError::Missing) => {}
+            Err(reason) => return Err(refused(reason)),
+        }
+    }
+    Err(refused(ReadError::Missing))
+}
+
+fn stage(target: &Path, bytes: &[u8], mode: u32) -> io::Result<tempfile::NamedTempFile> {
+    let folder = target.parent().unwrap_or(target);
+    fs::create_dir_all(folder)?;
+    let mut builder = tempfile::Builder::new();
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(mode));
+    #[cfg(not(unix))]
+    let _ = mode;
+    let mut staged = builder.prefix(".harness-lint-").tempfile_in(folder)?;
+    staged.write_all(bytes)?;
+    staged.as_file().sync_all()?;
+    Ok(staged)
+}
+
+fn failed(path: &str, error: &io::Error) -> Error {
+    Error::new(format!("cannot write `{path}`: {}", error.kind()))
+}

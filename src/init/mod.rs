@@ -1,0 +1,1 @@
+//! Writes the harness files that are missing.

@@ -1,0 +1,95 @@
+//! The Rhai engine: no files, processes, network or clock, and bounded time, memory and depth.
+
+use std::cell::Cell;
+use std::sync::LazyLock;
+use std::time::{Duration, Instant};
+
+use rhai::packages::{
+    BasicArrayPackage, BasicMapPackage, BasicMathPackage, CorePackage, LogicPackage, MoreStringPackage, Package,
+};
+use rhai::{Dynamic, Engine, EvalAltResult, Position};
+
+use super::{allocator, api};
+use crate::report::output;
+use crate::text::Masked;
+
+/// For one run of one script.
+const TIME_LIMIT: Duration = Duration::from_secs(4);
+const MAX_CALL_DEPTH: usize = 64;
+const MAX_PRINTED_BYTES: usize = 1 << 20;
+/// Dropping a value recurses as deep as it nests, and a script can nest until its memory runs out. Untouched stack costs nothing.
+const STACK_BYTES: usize = 512 << 20;
+
+thread_local! {
+    static DEADLINE: Cell<Option<Instant>> = const { Cell::new(None) };
+    static PRINTED: Cell<usize> = const { Cell::new(0) };
+}
+
+pub(super) static ENGINE: LazyLock<Engine> = LazyLock::new(|| {
+    let mut engine = Engine::new_raw();
+    let mut library = rhai::Module::new();
+    CorePackage::init(&mut library);
+    LogicPackage::init(&mut library);
+    BasicMathPackage::init(&mut library);
+    BasicArrayPackage::init(&mut library);
+    BasicMapPackage::init(&mut library);
+    MoreStringPackage::init(&mut library);
+    engine.register_global_module(library.into());
+    engine.disable_symbol("eval");
+    engine.set_max_call_levels(MAX_CALL_DEPTH).set_max_expr_depths(128, 128);
+    engine.set_fail_on_invalid_map_property(true).set_strict_variables(true);
+    // The engine is shared, and threads would queue for its interner.
+    engine.set_max_strings_interned(0);
+    engine.register_fn("sleep", |_: rhai::INT| stop("a rule may not sleep"));
+    engine.register_fn("sleep", |_: rhai::FLOAT| stop("a rule may not sleep"));
+    engine.on_progress(|operations| {
+        // One operation on a large value is slow, so the clock is read often once the script holds much.
+        let held = allocator::held_bytes();
+        let is_late = || DEADLINE.get().is_some_and(|deadline| Instant::now() > deadline);
+        if held > allocator::SOFT_LIMIT {
+            Some(format!("it took more than {} MiB of memory", allocator::SOFT_LIMIT >> 20).into())
+        } else if operations % if held > 1 << 20 { 8 } else { 64 } == 0 && is_late() {
+            Some(format!("it ran for more than {} seconds", TIME_LIMIT.as_secs()).into())
+        } else {
+            None
+        }
+    });
+    engine.on_print(print).on_debug(|text, _, _| print(text));
+    api::register(&mut engine);
+    engine
+});
+
+/// An error that `try` cannot catch.
+fn stop(reason: &str) -> Result<(), Box<EvalAltResult>> {
+    Err(EvalAltResult::ErrorTerminated(Dynamic::from(reason.to_owned()), Position::NONE).into())
+}
+
+fn print(text: &str) {
+    if PRINTED.replace(PRINTED.get().saturating_add(text.len() + 1)) < MAX_PRINTED_BYTES {
+        output::note(&Masked::block(text));
+    }
+}
+
+/// Runs the script at `path` within the limits.
+pub(super) fn confined<T>(path: &str, script: impl FnOnce() -> T) -> T {
+    DEADLINE.set(Some(Instant::now() + TIME_LIMIT));
+    PRINTED.set(0);
+    allocator::metered(
+        &format!("error: {} was stopped: it asked for too much memory at once\n", Masked::line(path)),
+        script,
+    )
+}
+
+/// Runs `scripts` on a thread with room for them, while this thread does `other`.
+pub fn beside_sandbox<A: Send, B>(scripts: impl Fn() -> A + Sync, other: impl FnOnce() -> B) -> (A, B) {
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, &scripts);
+        let other = other();
+        // Where address space is capped, the ordinary stack has to do.
+        let scripted = thread.map_or_else(
+            |_| scripts(),
+            |thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+        );
+        (scripted, other)
+    })
+}
