@@ -1,5 +1,6 @@
 //! Finds and parses each kind of file into a [`Harness`] whose values carry spans. It judges nothing.
 
+pub mod cold_start;
 pub mod discovery;
 pub mod features;
 pub mod instructions;
@@ -71,6 +72,7 @@ pub struct Harness {
     dialect: Dialect,
     topics: OnceLock<Vec<Arc<Instruction>>>,
     permissions: OnceLock<Permissions>,
+    cold_start: OnceLock<cold_start::ColdStart>,
 }
 
 impl Harness {

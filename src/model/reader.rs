@@ -265,6 +265,7 @@ impl Reader<'_> {
             dialect: self.reading.dialect.clone(),
             topics: OnceLock::new(),
             permissions: OnceLock::new(),
+            cold_start: OnceLock::new(),
         };
         let mut files: Vec<_> = self.files.into_iter().collect();
         files.sort_by_cached_key(|(path, _)| (path.matches('/').count(), path.clone()));
