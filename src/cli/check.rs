@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::{Shared, Status, fix, formats};
 use crate::edit;
-use crate::engine::{BASELINE_FILE, Baseline, Outcome, Target};
+use crate::engine::{BASELINE_FILE, Baseline, Outcome, PolicyFrom, Target};
 use crate::error::{Error, Result};
 use crate::policy::FailOn;
 use crate::report::{self, Format, output};
@@ -31,6 +31,12 @@ pub struct Arguments {
     /// The least level that fails the gate, whatever the policy says
     #[arg(long, value_name = "LEVEL")]
     fail_on: Option<FailOn>,
+    /// Judge the work tree as a change to its merge base with REV. Only new findings fail
+    #[arg(long, value_name = "REV", conflicts_with = "write_baseline")]
+    base: Option<String>,
+    /// Whose policy, baseline and waivers judge the change
+    #[arg(long, value_name = "SIDE", default_value = "base", requires = "base")]
+    policy_from: PolicyFrom,
     /// Make the mechanical fixes, then report what is left
     #[arg(long)]
     fix: bool,
@@ -54,7 +60,11 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<Status> {
         if arguments.write_baseline {
             write_baseline(target, shared)?;
         }
-        Ok(Outcome { fail_on: arguments.fail_on, ..target.open(shared.policy.as_deref())?.check()? })
+        let outcome = match &arguments.base {
+            Some(base) => target.review(shared.policy.as_deref(), base, arguments.policy_from)?,
+            None => target.open(shared.policy.as_deref())?.check()?,
+        };
+        Ok(Outcome { fail_on: arguments.fail_on, ..outcome })
     };
     let outcomes = targets.par_iter().map(check).collect::<Vec<Result<_>>>().into_iter().collect::<Result<Vec<_>>>()?;
     output::print(&report::check::render(&outcomes, arguments.format, shared.look()))?;

@@ -174,8 +174,9 @@ fn command_word(arguments: &[OsString]) -> Option<&str> {
             "--policy" | "--color" => drop(words.next()),
             word if word.starts_with("--policy=") || word.starts_with("--color=") => {}
             word => {
-                return (Command::has_subcommand(word) || matches!(word, "help" | "-h" | "--help" | "-V" | "--version"))
-                    .then_some(word);
+                return (Command::has_subcommand(word)
+                    || matches!(word, "help" | "-h" | "--help" | "-V" | "--version"))
+                .then_some(word);
             }
         }
     }

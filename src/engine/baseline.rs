@@ -11,7 +11,7 @@ use crate::text::Masked;
 pub const BASELINE_FILE: &str = ".harness-lint-baseline.json";
 const VERSION: u32 = 1;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Baseline {
     /// By fingerprint, with the size that a finding may not grow past.
     pub accepted: FxHashMap<u64, Option<usize>>,

@@ -9,7 +9,7 @@ use super::{Baseline, Judge, Outcome};
 use crate::error::Result;
 use crate::finding::Finding;
 use crate::model::Harness;
-use crate::policy::{Attempt, Waiver};
+use crate::policy::{Attempt, Policy, Waiver};
 use crate::rules::Ledger;
 
 pub struct Gate<'a> {
@@ -67,12 +67,18 @@ impl Gate<'_> {
             .collect()
     }
 
-    pub fn apply(self, root: &str, mut findings: Vec<Finding>) -> Result<Outcome> {
+    pub fn apply(self, root: &str, findings: Vec<Finding>) -> Result<Outcome> {
+        let written = self.judge.policy;
+        self.apply_beside(written, root, findings)
+    }
+
+    /// `written` is the tree's own policy, where another judges it. What is said of the policy is said of that one.
+    pub(super) fn apply_beside(self, written: &Policy, root: &str, mut findings: Vec<Finding>) -> Result<Outcome> {
         let Judge { policy, harness, change, named, .. } = self.judge;
         let is_expired =
             |waiver: &Waiver| waiver.expires.is_some_and(|last_day| last_day < harness.snapshot.surroundings.today());
         let mut waivers = Waivers::new(policy.waivers.iter().chain(&self.inline).collect());
-        let mut ledger = Ledger { attempts: policy.attempts.clone(), ..Ledger::default() };
+        let mut ledger = Ledger { attempts: written.attempts.clone(), ..Ledger::default() };
         let (mut waived, mut baselined) = (0, 0);
         let named: FxHashSet<_> =
             named.iter().flat_map(|path| [Ok(path.clone()), harness.snapshot.resolve(path)]).flatten().collect();
@@ -103,7 +109,11 @@ impl Gate<'_> {
             !is_waived && !is_baselined
         };
         findings.retain(|finding| stands(finding, &mut waivers, &mut ledger.attempts));
-        for (waiver, is_used) in waivers.all.iter().zip(&waivers.is_used) {
+        let kept: FxHashSet<_> = written.waivers.iter().map(reach).collect();
+        for (index, (waiver, is_used)) in waivers.all.iter().zip(&waivers.is_used).enumerate() {
+            if index < policy.waivers.len() && !kept.contains(&reach(waiver)) {
+                continue;
+            }
             // Without a base, the rules of a change have had no chance to fire.
             let could_match = change.is_some() || !waiver.rule.starts_with("change/");
             if is_expired(waiver) {
@@ -130,4 +140,9 @@ impl Gate<'_> {
             fail_on: None,
         })
     }
+}
+
+/// What a waiver covers, and for how long.
+fn reach(waiver: &Waiver) -> impl Eq + std::hash::Hash {
+    (&waiver.rule, &waiver.path, &waiver.subject, waiver.expires)
 }

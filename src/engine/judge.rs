@@ -15,7 +15,7 @@ use crate::rules::{Context, Ledger, group_of, selects};
 use crate::script;
 
 /// These rules speak of the policy's own working, so they run after the gate has done its books.
-const LEDGER_GROUP: &str = "policy";
+pub(super) const LEDGER_GROUP: &str = "policy";
 
 #[derive(Clone, Copy)]
 pub struct Judge<'a> {

@@ -1,9 +1,11 @@
 //! Runs the rules under a policy, and applies the gate. It prints nothing.
 
+mod ages;
 mod baseline;
 mod gate;
 mod judge;
 mod project;
+mod review;
 
 use std::sync::Arc;
 
@@ -11,6 +13,7 @@ pub use self::baseline::{BASELINE_FILE, Baseline};
 pub use self::gate::Gate;
 pub use self::judge::Judge;
 pub use self::project::{Project, Target, find_root};
+pub use self::review::PolicyFrom;
 use crate::change::Change;
 use crate::error::Result;
 use crate::finding::{Age, Finding, Level};

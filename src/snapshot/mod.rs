@@ -6,6 +6,7 @@ mod history;
 mod ignore;
 mod listing;
 mod memory;
+mod revision;
 mod work_tree;
 
 use std::path::{Path, PathBuf};
@@ -17,6 +18,7 @@ use rustc_hash::FxHashMap;
 pub use self::history::History;
 use self::ignore::IgnoreRules;
 pub use self::listing::Listing;
+pub use self::revision::{Edit, Fork, Revision, Touch, Version};
 pub use self::work_tree::WorkTree;
 use crate::error::{Error, Result};
 use crate::text::{Source, paths};

@@ -4,7 +4,9 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, OnceLock};
 
-use gix_index::entry::Mode;
+use gix_hash::ObjectId;
+use gix_index::entry::{Flags, Mode, Stat, stat};
+use rayon::prelude::*;
 
 use super::folder::Folder;
 use super::git::{Call, Git};
@@ -12,6 +14,20 @@ use super::ignore::OuterFile;
 use super::{Entry, Listing, ReadError, Tree, locked};
 use crate::error::{Error, Result};
 use crate::text::paths;
+
+/// What git records of a path.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Blob {
+    pub mode: Mode,
+    pub id: ObjectId,
+}
+
+impl Blob {
+    /// Whether it is a file or a link, and not a submodule.
+    pub fn has_content(&self) -> bool {
+        matches!(self.mode, Mode::FILE | Mode::FILE_EXECUTABLE | Mode::SYMLINK)
+    }
+}
 
 pub struct WorkTree {
     pub git: Git,
@@ -68,6 +84,59 @@ impl WorkTree {
 
     pub fn index_entry(&self, path: &str) -> Option<&gix_index::Entry> {
         self.index.entry_by_path(format!("{}{path}", self.prefix).as_str().into())
+    }
+
+    pub(super) fn staged(&self, path: &str) -> Option<Blob> {
+        self.index_entry(path).map(|entry| Blob { mode: entry.mode, id: entry.id })
+    }
+
+    /// Whether a sparse checkout keeps `path` off the disk.
+    pub(super) fn is_left_out(&self, path: &str) -> bool {
+        self.index_entry(path).is_some_and(|entry| entry.flags.contains(Flags::SKIP_WORKTREE))
+    }
+
+    /// Whether the disk has the content of `blob` at `path`. The file is read only if the index cannot vouch for it.
+    pub(super) fn holds(&self, path: &str, blob: Blob) -> bool {
+        let staged = self.index_entry(path);
+        if !blob.has_content() {
+            return staged.is_some_and(|entry| entry.id == blob.id);
+        }
+        if let Some(entry) = staged.filter(|entry| self.is_settled(entry)) {
+            return entry.id == blob.id && (entry.mode == Mode::SYMLINK) == (blob.mode == Mode::SYMLINK);
+        }
+        let is_real = |folder: &str| folder.is_empty() || self.disk.entry(folder) == Some(Entry::Folder);
+        let bytes = match self.entry(path).filter(|_| paths::ancestors(paths::parent(path)).all(is_real)) {
+            Some(Entry::Link(target)) if blob.mode == Mode::SYMLINK => Some(target.into_bytes()),
+            Some(Entry::File { .. }) if blob.mode != Mode::SYMLINK => self.disk.bytes(path).ok(),
+            _ => None,
+        };
+        bytes.is_some_and(|mut bytes| {
+            // Git may have added the carriage returns when it checked the file out.
+            is_content_of(&bytes, blob.id)
+                || (bytes.contains(&b'\r') && {
+                    bytes.retain(|&byte| byte != b'\r');
+                    is_content_of(&bytes, blob.id)
+                })
+        })
+    }
+
+    /// The tracked paths that may differ from what the index records.
+    pub(super) fn unsettled_paths(&self) -> Vec<&str> {
+        let entries = entries_below(&self.index, &self.prefix).par_iter().with_min_len(512);
+        let unsettled =
+            entries.filter(|entry| !entry.mode.is_submodule() && !entry.mode.is_sparse() && !self.is_settled(entry));
+        unsettled.filter_map(|entry| str::from_utf8(&entry.path(&self.index)[self.prefix.len()..]).ok()).collect()
+    }
+
+    /// Whether the file's stat data are those in the index, and older than the index, so that no edit can hide in them.
+    fn is_settled(&self, entry: &gix_index::Entry) -> bool {
+        let options = stat::Options { use_nsec: entry.stat.mtime.nsecs != 0, ..Default::default() };
+        let on_disk = || {
+            let path = self.top.join(str::from_utf8(entry.path(&self.index)).ok()?);
+            Stat::from_fs(&gix_index::fs::Metadata::from_path_no_follow(&path).ok()?).ok()
+        };
+        !entry.stat.is_racy(self.index.timestamp(), options)
+            && on_disk().is_some_and(|it| it.matches(&entry.stat, options))
     }
 
     pub(super) fn outer_ignore_files(&self) -> Vec<OuterFile> {
@@ -146,13 +215,22 @@ fn read_index(git_folder: &Path, common_folder: &Path) -> Result<gix_index::File
     })
 }
 
+fn is_content_of(bytes: &[u8], id: ObjectId) -> bool {
+    let mut hasher = gix_hash::hasher(id.kind());
+    hasher.update(format!("blob {}\0", bytes.len()).as_bytes());
+    hasher.update(bytes);
+    hasher.try_finalize().is_ok_and(|hash| hash == id)
+}
+
+fn entries_below<'a>(index: &'a gix_index::File, prefix: &str) -> &'a [gix_index::Entry] {
+    if prefix.is_empty() { index.entries() } else { index.prefixed_entries(prefix.into()).unwrap_or_default() }
+}
+
 fn list_tracked(index: &gix_index::File, prefix: &str) -> Listing {
-    let entries =
-        if prefix.is_empty() { index.entries() } else { index.prefixed_entries(prefix.into()).unwrap_or_default() };
     let path = |entry: &gix_index::Entry| {
         let bytes = &entry.path(index)[prefix.len()..];
         let path = str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed);
         if entry.mode.is_submodule() { path + "/" } else { path }
     };
-    entries.iter().map(path).collect()
+    entries_below(index, prefix).iter().map(path).collect()
 }
