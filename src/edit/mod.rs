@@ -1,10 +1,13 @@
 //! The one writer, for fixes, recorded evidence, the baseline and new files. It never writes outside the root.
 
+pub mod json;
+mod splice;
 mod write;
 
 use std::sync::Arc;
 
-pub use write::{NewFile, create, replace};
+pub use self::splice::{Splice, spliced};
+pub use self::write::{NewFile, create, replace, update};
 
 use crate::text::{Place, Source};
 

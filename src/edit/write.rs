@@ -6,7 +6,7 @@ use std::{fs, io};
 
 use crate::error::{Error, Result};
 use crate::snapshot::{ReadError, Snapshot};
-use crate::text::paths;
+use crate::text::{Source, paths};
 
 pub struct NewFile {
     pub path: String,
@@ -26,14 +26,47 @@ pub fn create(snapshot: &Snapshot, file: &NewFile) -> Result<()> {
 /// Writes or overwrites the file that `path` leads to, keeping its mode. A reader sees the old bytes or the new.
 pub fn replace(snapshot: &Snapshot, path: &str, bytes: &[u8]) -> Result<()> {
     let target = on_disk(snapshot, path)?;
-    let write = || {
-        let staged = stage(&target, bytes, 0o666)?;
-        if let Ok(metadata) = fs::metadata(&target) {
-            staged.as_file().set_permissions(metadata.permissions())?;
-        }
-        Ok(staged.persist(&target).map(drop)?)
-    };
+    let write = || Ok(stage_successor(&target, bytes)?.persist(&target).map(drop)?);
     write().map_err(|error| failed(path, &error))
+}
+
+/// Like [`replace`], in the encoding of `source`. Returns `false`, and writes nothing, if the file has changed since
+/// `source` was read.
+pub fn update(snapshot: &Snapshot, source: &Source, text: &str) -> Result<bool> {
+    if source.lossy {
+        let error = Error::new(format!("cannot write `{}`: some of its bytes are not valid text", source.path));
+        return Err(error.with_help("Save it as UTF-8 first, so that nothing in it is lost."));
+    }
+    let target = on_disk(snapshot, &source.path)?;
+    let write = || {
+        let staged = stage_successor(&target, &source.encode(text))?;
+        let _turn = wait_for_turn(&target);
+        // The comparison comes after the slow part, to leave other writers the smallest gap.
+        let is_unchanged = fs::read(&target)? == *source.encode(&source.text);
+        if is_unchanged {
+            staged.persist(&target)?;
+        }
+        Ok(is_unchanged)
+    };
+    write().map_err(|error| failed(&source.path, &error))
+}
+
+/// Makes our own processes write one after another, where the system can lock a folder.
+fn wait_for_turn(target: &Path) -> Option<fs::File> {
+    fs::File::open(target.parent()?).ok().filter(|folder| folder.lock().is_ok())
+}
+
+fn stage_successor(target: &Path, bytes: &[u8]) -> io::Result<tempfile::NamedTempFile> {
+    let Ok(metadata) = fs::metadata(target) else { return stage(target, bytes, 0o666) };
+    let staged = stage(target, bytes, 0o600)?;
+    // Only root can give a file away, and only root could otherwise take it from its owner for good.
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, fchown};
+        let _ = fchown(staged.as_file(), Some(metadata.uid()), Some(metadata.gid()));
+    }
+    staged.as_file().set_permissions(metadata.permissions())?;
+    Ok(staged)
 }
 
 /// Where `path` is or would be, with every link on the way followed and none leading out of the root.

@@ -1,1 +1,5 @@
-//! Answers Claude Code's hook events.
+//! The Claude Code hook.
+
+mod install;
+
+pub use self::install::install;
