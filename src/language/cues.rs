@@ -23,6 +23,7 @@ pub static BOUNDARY: Vocabulary = Vocabulary::new(DATA, "boundary");
 pub static BOUNDARY_HEADING: Vocabulary = Vocabulary::new(DATA, "boundary-heading");
 pub static COMPLETION: Vocabulary = Vocabulary::new(DATA, "completion");
 pub static CHECKING: Vocabulary = Vocabulary::new(DATA, "checking");
+pub static EVIDENCE: Vocabulary = Vocabulary::new(DATA, "evidence");
 pub static READING: Vocabulary = Vocabulary::new(DATA, "reading");
 pub static PLATITUDE: Vocabulary = Vocabulary::new(DATA, "platitude");
 pub static PLACEHOLDER: Vocabulary = Vocabulary::new(DATA, "placeholder");

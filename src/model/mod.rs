@@ -2,6 +2,7 @@
 
 pub mod cold_start;
 pub mod discovery;
+pub mod evaluation;
 pub mod features;
 pub mod instructions;
 pub mod json;
@@ -13,6 +14,7 @@ pub mod references;
 pub mod runners;
 pub mod settings;
 pub mod shell;
+mod surroundings;
 
 use std::sync::{Arc, OnceLock};
 

@@ -1,5 +1,6 @@
 //! The rule trait and the built-in rules. A rule sees only the model: never the disk, git, the clock or a format.
 
+mod advice;
 mod builtin;
 mod change;
 mod cold_start;
@@ -19,6 +20,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
+use self::advice::{describe_absence, suggestion};
 use self::builtin::{Builtin, Limit};
 pub use self::context::{Context, Ledger};
 use crate::error::Result;

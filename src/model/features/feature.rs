@@ -93,6 +93,11 @@ impl Feature {
         self.notes.iter().find(|note| evidence::records_check(note))
     }
 
+    /// Whether its own record ends in a failed check, which overtakes any earlier word that it was done.
+    pub fn was_reopened(&self) -> bool {
+        self.state != State::Passing && self.verdict() == Evidence::Failure
+    }
+
     /// Why it is blocked, in its own fields.
     pub fn block_reason(&self) -> Option<&Text> {
         self.blockers.first().or(self.notes.first()).or(self.evidence.last())

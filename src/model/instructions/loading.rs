@@ -10,8 +10,9 @@ use super::{ImportTarget, Instruction, Role};
 use crate::model::{Harness, json};
 use crate::text::paths;
 
-/// Codex's `project_doc_max_bytes`, for the whole chain from the root to the start folder.
+/// The default of Codex's `project_doc_max_bytes`, for the whole chain from the root to the start folder.
 const CODEX_BUDGET: usize = 32 * 1024;
+const CODEX_SETTINGS: &str = ".codex/config.toml";
 /// Claude Code skips a larger file at launch.
 const CLAUDE_LAUNCH_BYTES: usize = 4 << 20;
 /// Claude Code cuts a file that it loads on demand, with a 200K context.
@@ -136,7 +137,7 @@ impl Harness {
 
     /// Every place where a limit of an agent in use ends a file, one for each agent and file.
     pub fn cuts(&self) -> Vec<Cut> {
-        let mut cuts = Vec::new();
+        let (mut cuts, budget) = (Vec::new(), self.codex_budget());
         for file in &self.instructions {
             let text = &file.source().text;
             let mut cut = |agent, offset, limit: &str, start_folder: &str| {
@@ -156,11 +157,11 @@ impl Harness {
                 let above = paths::ancestors(folder).skip(1).filter_map(|folder| self.codex_file(folder));
                 let spent: usize = above.map(|file| file.source().text.len()).sum();
                 // When the files above spend it all, the fault is theirs and is reported there.
-                if spent <= CODEX_BUDGET {
+                if spent <= budget {
                     cut(
                         Agent::Codex,
-                        CODEX_BUDGET - spent,
-                        "32 KiB for all the files from the root to the start folder",
+                        budget - spent,
+                        &format!("{budget} bytes for all the files from the root to the start folder"),
                         folder,
                     );
                 }
@@ -175,6 +176,15 @@ impl Harness {
             }
         }
         cuts
+    }
+
+    fn codex_budget(&self) -> usize {
+        let is_present = self.snapshot.entry(CODEX_SETTINGS).is_some();
+        let settings = is_present.then(|| self.snapshot.read_listed(CODEX_SETTINGS).ok()).flatten();
+        let value = |line: &str| {
+            line.strip_prefix("project_doc_max_bytes")?.split(['=', '#']).nth(1)?.trim().replace('_', "").parse().ok()
+        };
+        settings.and_then(|source| source.lines().find_map(value)).unwrap_or(CODEX_BUDGET)
     }
 
     fn codex_file(&self, folder: &str) -> Option<&Arc<Instruction>> {

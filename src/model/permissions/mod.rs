@@ -86,6 +86,16 @@ impl Permissions {
         })
     }
 
+    /// Whether a deny or ask rule stops `command`, or some longer form of it.
+    pub fn guards_some_of(&self, command: &str) -> bool {
+        let longer = format!("{command} ");
+        let mut guards = self.rules.iter().filter(|rule| rule.decision.is_guard() && rule.tool == "Bash");
+        guards.any(|rule| {
+            let pattern = rule.specifier.as_deref().unwrap_or_default();
+            pattern.starts_with(&longer) || rule.matches_command(command) || rule.matches_command(&format!("{longer}x"))
+        })
+    }
+
     fn matching(&self, list: Decision, tool: &str, input: &str) -> Option<&Arc<PermissionRule>> {
         let specific = |matches: &dyn Fn(&str) -> bool| {
             self.candidates(list, tool, "").find(|rule| rule.specifier.as_deref().is_some_and(matches))

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Decision, wildcard};
-use crate::model::json::{Json, Text};
+use crate::model::json::{Json, Text, Value};
 use crate::model::settings::names;
 use crate::text::{Place, Source};
 
@@ -60,6 +60,11 @@ impl PermissionRule {
             _ => rule.flaw_in_name().or_else(|| rule.flaw_in_specifier()),
         };
         rule
+    }
+
+    /// The rule that `text` would be in its place.
+    pub fn rewritten(&self, text: &str) -> Self {
+        Self::parse(&self.source, &Json { span: self.text.span, value: Value::String(text.into()) }, self.decision)
     }
 
     pub fn place(&self) -> Place {

@@ -110,6 +110,10 @@ impl Mention {
         std::iter::once(near).chain(under).map(|line| source.place_of(line))
     }
 
+    pub fn speaks_of_a_block(&self) -> bool {
+        self.log.topic(self.line) == Topic::Blocked || BLOCKED.occurs_in(self.text())
+    }
+
     /// What the line plainly says of the feature, if the feature is its subject.
     pub fn claim(&self) -> Option<Claim> {
         let (source, line) = (&self.log.source, self.text());
@@ -134,7 +138,7 @@ impl Mention {
 }
 
 /// The ways in which a log may name the features of one list.
-struct Names<'a> {
+pub struct Names<'a> {
     by_id: FxHashMap<String, usize>,
     by_number: FxHashMap<usize, usize>,
     /// The titles of features with no id, by their length and lower-case text.
@@ -144,7 +148,7 @@ struct Names<'a> {
 }
 
 impl<'a> Names<'a> {
-    fn of(list: &'a FeatureList) -> Self {
+    pub fn of(list: &'a FeatureList) -> Self {
         let (by_id, by_number, by_title, title_lengths) = Default::default();
         let mut names = Self { by_id, by_number, by_title, title_lengths, list };
         for (index, feature) in list.features.iter().enumerate() {
@@ -165,7 +169,8 @@ impl<'a> Names<'a> {
         names
     }
 
-    fn find_in<'t>(&self, line: &'t str, found: &mut Vec<(usize, &'t str)>) {
+    /// Adds the position in the list, and the name as written, of each feature that `line` names.
+    pub fn find_in<'t>(&self, line: &'t str, found: &mut Vec<(usize, &'t str)>) {
         let (mut previous, mut lower) = ("", String::new());
         for word in line.split(|it: char| !(it.is_ascii_alphanumeric() || matches!(it, '-' | '_' | '.' | '#'))) {
             let word = word.trim_matches(['.', '-', '_']);

@@ -6,7 +6,7 @@ mod outline;
 
 use std::sync::{Arc, OnceLock};
 
-pub use mentions::{Claim, Mention, Mentions};
+pub use mentions::{Claim, Mention, Mentions, Names};
 pub use outline::{Entry, Topic};
 
 use self::outline::Outline;
@@ -31,6 +31,8 @@ pub struct Total {
     pub span: Span,
     pub passing: usize,
     pub of: usize,
+    /// Its line speaks of features, and not of tests.
+    pub counts_features: bool,
 }
 
 impl ProgressLog {
@@ -120,7 +122,12 @@ impl ProgressLog {
                 let passing = &before[before.trim_end_matches(|it: char| it.is_ascii_digit()).len()..];
                 let of = &after[..after.len() - after.trim_start_matches(|it: char| it.is_ascii_digit()).len()];
                 let span = Span::new(self.source.span_of(passing).start(), self.source.span_of(of).end());
-                Some(Total { span, passing: passing.parse().ok()?, of: of.parse().ok()? })
+                Some(Total {
+                    span,
+                    passing: passing.parse().ok()?,
+                    of: of.parse().ok()?,
+                    counts_features: line.to_lowercase().contains("feature"),
+                })
             };
             let totals: Vec<_> = line.match_indices('/').filter_map(total).collect();
             if totals.is_empty() || (COUNTED.occurs_in(line) && !NEXT.occurs_in(line)) { totals } else { Vec::new() }

@@ -46,6 +46,15 @@ pub fn literal_path(word: &str) -> Option<&str> {
         .then_some(word)
 }
 
+/// The words of `prose` that are literal paths with a known extension.
+pub fn file_names_in(prose: &str) -> impl Iterator<Item = &str> {
+    let is_break = |it: char| it.is_whitespace() || is_unspaced(it) || "()\"',;|`，。、：；（）「」".contains(it);
+    prose.split(is_break).filter(|word| word.contains('.')).filter_map(|word| {
+        let word = word.trim_start_matches("**").trim_end_matches(['.', ':', '!', '?']).trim_end_matches("**");
+        literal_path(word).filter(|path| has_known_extension(path))
+    })
+}
+
 /// Whether `path` has a made-up part, as in `path/to/foo.ts`.
 pub fn is_stand_in(path: &str) -> bool {
     let stem = paths::file_name(path.trim_end_matches('/')).split('.').next().unwrap_or_default();
@@ -90,10 +99,7 @@ pub(super) fn find(document: &Document, snapshot: &Snapshot) -> Vec<Reference> {
         }
     }
     for line in document.prose().filter(|line| line.kind == LineKind::Prose) {
-        let is_break = |it: char| it.is_whitespace() || is_unspaced(it) || "()\"',;|`，。、：；（）「」".contains(it);
-        for word in line.text.split(is_break).filter(|word| word.contains('.')) {
-            let word = word.trim_start_matches("**").trim_end_matches(['.', ':', '!', '?']).trim_end_matches("**");
-            let Some(path) = literal_path(word).filter(|path| has_known_extension(path)) else { continue };
+        for path in file_names_in(line.text) {
             let span = source.span_of(path);
             if !document.is_in_code_span(span.start()) && !document.is_in_link(span.start()) {
                 add(span, path, Form::Prose);

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use self::invocation::{Invocation, Selection};
 pub use self::manifest::{Manifest, Runner};
 use super::references::{self, Form, Resolution};
-use super::shell::{Command, Script};
+use super::shell::{Command, Purpose, Script};
 use crate::language::command;
 use crate::snapshot::{Snapshot, locked};
 use crate::text::paths;
@@ -104,6 +104,34 @@ impl Runners {
             });
         }
         absence
+    }
+
+    /// The first test file that `script` hands to a test runner and that is not there.
+    pub fn absent_test_file(&self, script: &Script, whereabouts: &mut Whereabouts<'_>) -> Option<Absence> {
+        script.commands.iter().find_map(|command| {
+            whereabouts.follow(command, &self.snapshot);
+            let folder = whereabouts.folder().filter(|_| command.purpose().is_some_and(Purpose::is_check))?;
+            let operands = command
+                .arguments()
+                .windows(2)
+                .filter(|pair| pair[0] == "--" || !pair[0].starts_with("--"))
+                .map(|pair| &pair[1]);
+            let files = command
+                .arguments()
+                .first()
+                .into_iter()
+                .chain(operands)
+                .filter_map(|word| references::literal_path(word));
+            let is_test =
+                |path: &&str| references::has_known_extension(path) && (path.contains("test") || path.contains("spec"));
+            // Runners also take part of a name as a filter, so a file of that name anywhere will do.
+            let is_gone = |path: &&str| {
+                let is_unseen = paths::join(folder, path).is_none_or(|path| self.snapshot.is_out_of_sight(&path));
+                !matches!(references::resolve(path, folder, Form::Code, &self.snapshot), Resolution::Found(_))
+                    && !is_unseen
+            };
+            files.filter(is_test).find(is_gone).map(|path| Absence::Script(path.to_owned()))
+        })
     }
 
     fn absent_script(&self, written: &str, folder: &str) -> Option<Absence> {

@@ -60,6 +60,21 @@ impl Script {
             .any(|it| it.has_flag(short, long) || it.arguments().iter().any(|word| word == long))
     }
 
+    /// [`Script::cannot_fail`], without parsing a line that plainly can.
+    pub fn line_cannot_fail(line: &str) -> bool {
+        let is_trivial =
+            |word: &str| INFALLIBLE.contains(&word) || matches!(word, "exit" | "ls") || word.ends_with("/true");
+        let words = line.split([' ', '\t', '\n', ';', '|', '&', '(', ')', '\'', '"']);
+        words.into_iter().any(is_trivial) && Self::parse(line).cannot_fail()
+    }
+
+    /// [`Script::weakness`], without parsing a line that plainly has none. One that cannot fail is past being weak.
+    pub fn weakness_of_line(line: &str) -> Option<Weakness> {
+        let may_be_weak =
+            line.contains(['|', ';', '\n']) || ["curl", "--passWith", "--exit-zero"].iter().any(|it| line.contains(it));
+        may_be_weak.then(|| Self::parse(line)).filter(|script| !script.cannot_fail())?.weakness()
+    }
+
     /// Whether the line succeeds whatever the state of the project.
     pub fn cannot_fail(&self) -> bool {
         if !self.is_valid || self.has_control_flow || self.commands.is_empty() {
