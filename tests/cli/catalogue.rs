@@ -46,7 +46,8 @@ fn every_rule_fires_on_its_bad_example_and_not_on_its_good_one() {
                 repo.commit();
             }
             for (path, text) in files.iter().filter(|(path, _)| !path.starts_with("base:")) {
-                repo.write(path, text);
+                // Even an example's secret is masked on its way out.
+                repo.write(path, text.replace(&"*".repeat(36), "w3Kd8Lq2Zx7Tm4Rb9Nf6Hc1Js5Gy0Ue8Av3P"));
             }
             let mut arguments = if rule["level"] == "off" { vec!["--policy", "long-running"] } else { vec![] };
             arguments.extend(if id.starts_with("change/") { &["--base", "HEAD~"][..] } else { &[] });
