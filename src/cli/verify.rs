@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::{Shared, Status, formats};
+use crate::engine::Target;
 use crate::error::Result;
 use crate::report::{Format, output, verify as report};
 use crate::verify::{self, Plan, Recorded, Selection};
@@ -22,6 +23,9 @@ pub struct Arguments {
     /// The features to verify. By default, those that claim to pass
     #[arg(value_name = "ID")]
     ids: Vec<String>,
+    /// Take the features that have turned passing since the merge base with this revision
+    #[arg(long, value_name = "REV", conflicts_with = "ids")]
+    base: Option<String>,
     /// Write the evidence and the resulting status into the feature list
     #[arg(long)]
     record: bool,
@@ -42,7 +46,10 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 }
 
 pub fn run(arguments: &Arguments, shared: &Shared) -> Result<Status> {
-    let plan = Plan::new(Selection::of(&shared.project(None)?, &arguments.ids)?)?;
+    let plan = Plan::new(match &arguments.base {
+        Some(base) => Selection::since(&Target::here()?, shared.policy.as_deref(), base)?,
+        None => Selection::of(&shared.project(None)?, &arguments.ids)?,
+    })?;
     let is_json = arguments.format == Format::Json;
     if arguments.dry_run {
         output::print(&if is_json { report::json_plan(&plan) } else { report::human_plan(&plan, shared.look()) })?;

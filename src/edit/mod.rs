@@ -1,11 +1,15 @@
 //! The one writer, for fixes, recorded evidence, the baseline and new files. It never writes outside the root.
 
 pub mod json;
+mod mend;
+mod overlay;
 mod splice;
 mod write;
 
 use std::sync::Arc;
 
+pub use self::mend::Mending;
+pub use self::overlay::Overlay;
 pub use self::splice::{Splice, spliced};
 pub use self::write::{NewFile, create, replace, update};
 

@@ -51,6 +51,21 @@ pub fn update(snapshot: &Snapshot, source: &Source, text: &str) -> Result<bool> 
     write().map_err(|error| failed(&source.path, &error))
 }
 
+/// Lets whoever can read the file run it.
+pub fn make_executable(snapshot: &Snapshot, path: &str) -> Result<()> {
+    let target = on_disk(snapshot, path)?;
+    let change = || {
+        let permissions = fs::metadata(&target)?.permissions();
+        #[cfg(unix)]
+        let permissions = {
+            use std::os::unix::fs::PermissionsExt;
+            fs::Permissions::from_mode(permissions.mode() | (permissions.mode() & 0o444) >> 2)
+        };
+        fs::set_permissions(&target, permissions)
+    };
+    change().map_err(|error| failed(path, &error))
+}
+
 /// Makes our own processes write one after another, where the system can lock a folder.
 fn wait_for_turn(target: &Path) -> Option<fs::File> {
     fs::File::open(target.parent()?).ok().filter(|folder| folder.lock().is_ok())
@@ -59,7 +74,7 @@ fn wait_for_turn(target: &Path) -> Option<fs::File> {
 fn stage_successor(target: &Path, bytes: &[u8]) -> io::Result<tempfile::NamedTempFile> {
     let Ok(metadata) = fs::metadata(target) else { return stage(target, bytes, 0o666) };
     let staged = stage(target, bytes, 0o600)?;
-    // Only root can give a file away, and only root could otherwise take it from its owner for good.
+    // A run as root must not take the file from its owner. Other users may not be able to give it back.
     #[cfg(unix)]
     {
         use std::os::unix::fs::{MetadataExt, fchown};

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::engine::Project;
+use crate::engine::{Outcome, PolicyFrom, Project, Target};
 use crate::error::{Error, Result};
 use crate::model::Harness;
 use crate::model::discovery::Kind;
@@ -33,6 +33,15 @@ impl Selection {
         };
         let features = harness.features().filter(is_wanted).cloned().collect();
         Ok(Self { features, harness, policy: project.policy.clone(), is_named: !ids.is_empty() })
+    }
+
+    /// The features that turn passing between the merge base with `base` and the work tree.
+    pub fn since(target: &Target, organisation: Option<&str>, base: &str) -> Result<Self> {
+        let Outcome { harness, policy, change, .. } = target.review(organisation, base, PolicyFrom::Base)?;
+        require_whole_lists(&harness)?;
+        let turned: FxHashSet<_> = change.iter().flat_map(|change| change.turned_passing()).map(Arc::as_ptr).collect();
+        let features = harness.features().filter(|feature| turned.contains(&Arc::as_ptr(feature))).cloned().collect();
+        Ok(Self { features, harness, policy, is_named: false })
     }
 }
 

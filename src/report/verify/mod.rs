@@ -1,5 +1,8 @@
 //! The report of `verify`.
 
+pub mod editor;
+pub mod fix;
+pub mod hook;
 mod human;
 mod json;
 
