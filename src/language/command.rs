@@ -78,8 +78,9 @@ pub fn find_command(text: &str) -> Option<&str> {
     text.split(is_break).find_map(|piece| {
         let words = || piece.split_ascii_whitespace();
         let offset = |word: &str| word.as_ptr() as usize - piece.as_ptr() as usize;
-        let mut starts = words().filter(|word| is_program(word)).map(offset);
-        let start = starts.find(|&start| opens_with_command(&piece[start..]))?;
+        // A command shows itself in its first words, and looking no further keeps a long text linear.
+        let opens = |&start: &usize| opens_with_command(&piece[start..piece.len().min(start + 120)]);
+        let start = words().filter(|word| is_program(word)).map(offset).find(opens)?;
         let is_prose = |word: &&str| offset(word) > start && PROSE.has(word.trim_end_matches(['.', ':']));
         let end = words().find(is_prose).map_or(piece.len(), offset);
         Some(piece[start..end].trim_end_matches([' ', '.', ':', '\r']))

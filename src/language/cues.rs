@@ -58,6 +58,7 @@ pub fn is_hypothetical(line: &str, range: Range<usize>) -> bool {
     EXAMPLE.occurs_in(&before)
         || FORBID.occurs_in(&before)
         || NEGATION.occurs_in(just_before)
+        || before.trim_end().ends_with(" as")
         || [&before, &after].iter().any(|side| CONDITIONAL.occurs_in(side) || ABSENT.occurs_in(side))
 }
 
@@ -73,6 +74,11 @@ pub fn is_to_be_made(line: &str, range: Range<usize>) -> bool {
 pub fn introduces_hypotheticals(line: &str) -> bool {
     let line = without_code(&line[..line.floor_char_boundary(REACH)], true);
     [&EXAMPLE, &ABSENT, &CONDITIONAL, &FORBID, &CREATION].iter().any(|words| words.occurs_in(&line))
+}
+
+/// Whether a line leads into something that the reader is to write.
+pub fn introduces_a_form(line: &str) -> bool {
+    EXAMPLE.occurs_in(line) || CREATION.occurs_in(line)
 }
 
 /// `side` of a sentence without its code spans, whose words are names. The span that it was cut at may be open.

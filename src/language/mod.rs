@@ -4,4 +4,5 @@ pub mod command;
 pub mod criteria;
 pub mod cues;
 pub mod evidence;
+mod lexicon;
 pub mod placeholder;

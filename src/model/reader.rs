@@ -242,12 +242,10 @@ impl Reader<'_> {
             })
         };
         let agents = self.reading.agents.clone().unwrap_or_else(|| {
-            let has = |name: &str| self.seen.contains(name) && self.snapshot.entry(name).is_some();
-            // AGENTS.md is Codex's own file, and every other agent here would leave a sign.
-            Agent::ALL
-                .into_iter()
-                .filter(|agent| is_shown(agent) || (*agent == Agent::Codex && has("AGENTS.md")))
-                .collect()
+            let mut shown: Vec<_> = Agent::ALL.into_iter().filter(is_shown).collect();
+            // AGENTS.md is Codex's own file, and Codex is the one agent that needs no other.
+            shown.extend((shown.is_empty() && self.seen.contains("AGENTS.md")).then_some(Agent::Codex));
+            shown
         });
         let mut harness = Harness {
             snapshot: self.snapshot.clone(),

@@ -232,9 +232,10 @@ impl Snapshot {
         self.resolve(path).is_ok_and(|target| target.is_empty() || self.entry(&target) == Some(Entry::Folder))
     }
 
-    /// Whether the listing cannot say if `path` exists: it is ignored, or lies in a submodule or a pruned folder.
+    /// Whether the listing cannot say if `path` exists: it is ignored, is an empty folder, or lies in a submodule.
     pub fn is_out_of_sight(&self, path: &str) -> bool {
         self.surroundings.is_ignored(path)
+            || (self.entry(path) == Some(Entry::Folder) && !self.exists(path))
             || self.listings().any(|listing| listing.is_in_unlisted_folder(path))
             || matches!(self.resolve(path), Err(ReadError::EscapingLink(_)))
     }

@@ -63,6 +63,9 @@ pub fn find(text: &str) -> Vec<Secret> {
             }
             judged_to = end + token_length(&text[end..]);
             let body = text[end..judged_to].trim_end_matches('.');
+            // A path or a host goes on from a name, and is no part of a token.
+            let is_dotted = text[start..end].contains('.') || matches!(markers[found.pattern()], Marker::WebToken);
+            let body = if is_dotted { body } else { body.split(['/', '.']).next().unwrap_or(body) };
             let range = start..end + body.len();
             (body.len() >= least && looks_random(body)).then_some(Secret {
                 range,
@@ -201,6 +204,7 @@ mod tests {
             "AKIAIOSFODNN7EXAMPLE",
             "task-management-api-with-a-very-long-name-2026",
             "API_KEY=$OPENAI_API_KEY_FOR_THE_STAGING_SITE_2",
+            "hf_cache3/models--Ab3--Cd9-0.6B/snapshots/97b0c614be4d77ee51c0cef4e5f07c00f",
             "token: src/lexer/token_kinds_for_v2.rs",
             "postgres://postgres:postgres@localhost:5432/app",
         ] {

@@ -3,7 +3,6 @@
 //! A soft word alone proves little. It counts when it stands where a verdict stands, in a claim rather than a step, and
 //! when nothing concrete beside it says what it means.
 
-pub(super) mod lexicon;
 #[cfg(test)]
 mod tests;
 
@@ -11,7 +10,7 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use super::command;
-use lexicon::{Kinds, Lexicon, Shape, Token};
+use super::lexicon::{Kinds, Lexicon, Shape, Token};
 
 // The data file says what each section holds.
 const MANNER: Kinds = 1;

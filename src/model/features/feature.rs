@@ -8,7 +8,7 @@ use super::dialect::{DATA, Dialect, Field, State, status_key};
 use crate::language::command;
 use crate::language::evidence::{self, Evidence};
 use crate::model::json::{Json, Member, Text};
-use crate::text::{Place, Source, Span, Vocabulary, clip, squash};
+use crate::text::{Place, Source, Span, Vocabulary, clip, paths, squash};
 
 /// How a status word came by its state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -264,7 +264,9 @@ impl Parts {
         // Under a key that promises a command, an unknown program is believed if it is written as programs are.
         let could_run = || {
             let program = bare.split_ascii_whitespace().find(|word| !command::is_assignment(word)).unwrap_or_default();
-            let has_shell_marks = bare.contains(" -") || bare.contains(['/', '|', '&', ';']);
+            let is_document =
+                matches!(paths::extension(program), Some("md" | "txt" | "json" | "yaml" | "yml" | "html"));
+            let has_shell_marks = !is_document && (bare.contains(" -") || bare.contains(['/', '|', '&', ';']));
             bare == ":"
                 || (has_shell_marks && program.starts_with(|it: char| it.is_ascii_lowercase() || "./$".contains(it)))
         };

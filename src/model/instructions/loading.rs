@@ -152,7 +152,10 @@ impl Harness {
                     });
                 }
             };
-            let is_own = |folder: &&str| self.codex_file(folder).is_some_and(|own| Arc::ptr_eq(own, file));
+            // Nobody starts a session in a tool's hidden folder.
+            let is_own = |folder: &&str| {
+                !folder.starts_with('.') && self.codex_file(folder).is_some_and(|own| Arc::ptr_eq(own, file))
+            };
             if let Some(folder) = file.names.iter().map(|name| paths::parent(name)).find(is_own) {
                 let above = paths::ancestors(folder).skip(1).filter_map(|folder| self.codex_file(folder));
                 let spent: usize = above.map(|file| file.source().text.len()).sum();

@@ -17,7 +17,7 @@ use crate::text::{Source, Span, Vocabulary, paths};
 const DATA: &str = include_str!("../../data/progress.txt");
 static DONE: Vocabulary = Vocabulary::new(DATA, "done");
 static WORKING: Vocabulary = Vocabulary::new(DATA, "working");
-static BLOCKED: Vocabulary = Vocabulary::new(DATA, "blocked");
+pub static BLOCKED: Vocabulary = Vocabulary::new(DATA, "blocked");
 static NEXT: Vocabulary = Vocabulary::new(DATA, "next");
 static COUNTED: Vocabulary = Vocabulary::new(DATA, "counted");
 
@@ -115,24 +115,35 @@ impl ProgressLog {
 
     /// The counts of features in the current state.
     pub fn totals(&self) -> Vec<Total> {
-        let lines = self.current_lines().map(|number| self.source.line(number));
-        let in_line = |line: &str| {
-            let total = |(slash, _): (usize, _)| {
-                let (before, after) = (line[..slash].trim_end(), line[slash + 1..].trim_start());
-                let passing = &before[before.trim_end_matches(|it: char| it.is_ascii_digit()).len()..];
-                let of = &after[..after.len() - after.trim_start_matches(|it: char| it.is_ascii_digit()).len()];
-                let span = Span::new(self.source.span_of(passing).start(), self.source.span_of(of).end());
-                Some(Total {
-                    span,
-                    passing: passing.parse().ok()?,
-                    of: of.parse().ok()?,
-                    counts_features: line.to_lowercase().contains("feature"),
-                })
-            };
-            let totals: Vec<_> = line.match_indices('/').filter_map(total).collect();
-            if totals.is_empty() || (COUNTED.occurs_in(line) && !NEXT.occurs_in(line)) { totals } else { Vec::new() }
+        self.current_lines().flat_map(|number| self.totals_in(self.source.line(number))).collect()
+    }
+
+    /// The counts in every entry that may be as new as the newest. Entries of one day are often out of order.
+    pub fn recent_totals(&self) -> Vec<Total> {
+        let last_day = self.latest().and_then(|entry| entry.date);
+        let recent =
+            self.entries().iter().filter(|entry| entry.date == last_day && last_day.is_some() || entry.recency == 0);
+        recent
+            .flat_map(|entry| entry.lines.clone())
+            .flat_map(|number| self.totals_in(self.source.line(number)))
+            .collect()
+    }
+
+    fn totals_in(&self, line: &str) -> Vec<Total> {
+        let total = |(slash, _): (usize, _)| {
+            let (before, after) = (line[..slash].trim_end(), line[slash + 1..].trim_start());
+            let passing = &before[before.trim_end_matches(|it: char| it.is_ascii_digit() || it == '.').len()..];
+            let of = &after[..after.len() - after.trim_start_matches(|it: char| it.is_ascii_digit()).len()];
+            let span = Span::new(self.source.span_of(passing).start(), self.source.span_of(of).end());
+            Some(Total { span, passing: passing.parse().ok()?, of: of.parse().ok()?, counts_features: false })
         };
-        lines.flat_map(in_line).collect()
+        let mut totals: Vec<_> = line.match_indices('/').filter_map(total).collect();
+        if !totals.is_empty() {
+            let counts_features = line.to_lowercase().contains("feature");
+            totals.iter_mut().for_each(|total| total.counts_features = counts_features);
+            totals.truncate(if COUNTED.occurs_in(line) && !NEXT.occurs_in(line) { usize::MAX } else { 0 });
+        }
+        totals
     }
 
     /// Whether it is written as prose, so that its lines and headings mean something.

@@ -57,6 +57,9 @@ pub(super) fn references(document: &Document, block: &CodeBlock, snapshot: &Snap
             Resolution::Found(real) if !is_own_name(&rows, index, real, folder, snapshot) => Some(real.clone()),
             // The only top line is often the repository's own name.
             _ if index == 0 && rows[1..].iter().all(|other| other.column > row.column) => Some(folder.to_owned()),
+            Resolution::Missing if !cues::is_hypothetical(row.remark, 0..0) && !is_stand_in(&path) => {
+                paths::join("", &path)
+            }
             _ => None,
         };
         let is_title = index == 0 && stands_for.as_deref() == Some(folder);
@@ -74,7 +77,13 @@ pub(super) fn references(document: &Document, block: &CodeBlock, snapshot: &Snap
     // A drawing that is mostly absent shows a plan, a convention or another repository.
     let found = references.iter().filter(|it| matches!(it.resolution, Resolution::Found(_))).count();
     let start = Span::of(source.line(block.lines.start), &source.text);
-    if found < 2 * (references.len() - found) || is_introduced_as_hypothetical(document, start) {
+    let missing = references
+        .iter()
+        .filter(|it| {
+            it.resolution == Resolution::Missing && snapshot.exists(paths::parent(it.path.trim_end_matches('/')))
+        })
+        .count();
+    if found < 2 * missing || is_introduced_as_hypothetical(document, start) {
         references.retain(|reference| reference.resolution != Resolution::Missing);
     }
     references

@@ -42,7 +42,13 @@ pub fn literal_path(word: &str) -> Option<&str> {
     let is_plain = |character: char| character.is_alphanumeric() || "/\\._-+".contains(character);
     let has_shape = has_known_extension(word) || word.ends_with('/') || word.starts_with("./") || word.contains('/');
     let is_literal = word.len() < 256 && word.chars().all(is_plain) && !word.contains("...") && !word.contains("//");
-    (has_shape && is_literal && !word.starts_with(['/', '\\', '-']) && word.contains(char::is_alphabetic))
+    // "a.yml/b.yml" is a choice between two files.
+    let is_choice = word
+        .trim_end_matches('/')
+        .rsplit('/')
+        .skip(1)
+        .any(|part| has_known_extension(part) && !part.starts_with('.') && !part.ends_with(".js"));
+    (has_shape && is_literal && !is_choice && !word.starts_with(['/', '\\', '-']) && word.contains(char::is_alphabetic))
         .then_some(word)
 }
 

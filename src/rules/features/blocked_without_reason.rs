@@ -1,5 +1,7 @@
 use crate::finding::Level;
 use crate::model::features::State;
+use crate::model::json::Member;
+use crate::model::progress::{BLOCKED, Mention};
 use crate::rules::{Builtin, Context};
 
 pub static RULE: Builtin = Builtin {
@@ -17,7 +19,7 @@ pub static RULE: Builtin = Builtin {
     ..Builtin::BASE
 };
 
-/// A log line with this much besides the feature's name and title explains something.
+/// A field or log line with this much besides the feature's name and title explains something.
 const REASON_BYTES: usize = 24;
 
 fn check(context: &mut Context<'_>) {
@@ -27,10 +29,15 @@ fn check(context: &mut Context<'_>) {
             let waits =
                 feature.dependencies.iter().any(|id| list.find(id).is_none_or(|needed| needed.state.is_unfinished()));
             let names = feature.name.len() + feature.title.as_ref().map_or(0, |title| title.len());
-            let explains = |mention: &crate::model::progress::Mention| {
-                mention.speaks_of_a_block() && mention.text().len() > names.min(40) + REASON_BYTES
+            let explains =
+                |mention: &Mention| mention.speaks_of_a_block() && mention.text().len() > names.min(40) + REASON_BYTES;
+            let tells = |member: &Member| {
+                member.value.as_str().is_some_and(|text| text.len() > REASON_BYTES && BLOCKED.occurs_in(text))
             };
-            if !waits && !harness.mentions(list).of(feature).iter().any(explains) {
+            if !waits
+                && !feature.json.members().iter().any(tells)
+                && !harness.mentions(list).of(feature).iter().any(explains)
+            {
                 let message = format!("feature {} is blocked, and nothing says why", feature.label());
                 context
                     .report(feature.status_place(), message, r#"Add a "blocked_reason" that says what it waits for."#)

@@ -1,5 +1,6 @@
-use crate::finding::Level;
+use crate::finding::{Finding, Level};
 use crate::language::{cues, placeholder};
+use crate::model::markdown::{Document, LineKind};
 use crate::rules::{Builtin, Context};
 use crate::text::{Place, clip};
 
@@ -20,8 +21,7 @@ fn check(context: &mut Context<'_>) {
     let harness = context.harness;
     for document in harness.instructions.iter().filter(|file| file.is_prose()).map(|file| &file.document) {
         for (number, blank) in document.prose().filter_map(|line| Some((line.number, placeholder::find(line.text)?))) {
-            let introductions = [document.heading_over(number), document.lead_in(number)];
-            if !introductions.into_iter().flatten().any(|text| cues::EXAMPLE.occurs_in(text)) {
+            if !is_form(document, number) {
                 report(context, document.source.place_of(blank), blank).about(blank).standing_alone();
             }
         }
@@ -34,7 +34,20 @@ fn check(context: &mut Context<'_>) {
     }
 }
 
-fn report<'a>(context: &'a mut Context<'_>, place: Place, blank: &str) -> &'a mut crate::finding::Finding {
+/// Whether line `number` is part of a form that the agent is told to fill in.
+fn is_form(document: &Document, number: usize) -> bool {
+    let above = (1..number)
+        .rev()
+        .take(12)
+        .map(|number| document.line(number))
+        .take_while(|line| line.kind != LineKind::Heading);
+    let mut lead_ins =
+        above.map(|line| line.text.trim_end_matches(['*', ' '])).filter(|text| text.ends_with([':', '：']));
+    document.heading_over(number).is_some_and(|heading| cues::EXAMPLE.occurs_in(heading))
+        || lead_ins.any(cues::introduces_a_form)
+}
+
+fn report<'a>(context: &'a mut Context<'_>, place: Place, blank: &str) -> &'a mut Finding {
     let message = format!("`{}` is template text that was never filled in", clip(blank, 60));
     context.report(place, message, "Replace it with what is true of this project, or delete it.")
 }

@@ -52,12 +52,14 @@ fn check(context: &mut Context<'_>) {
             own.source().place(Span::new(start, start)),
             format!("{import}\n\n"),
         );
+        // Behind a link lies a file that other readers share.
+        let is_own_file = own.names.iter().any(|name| name == own.path());
         let message = format!("{} reads {} and never loads AGENTS.md", agent.title(), own.path());
         let help = format!(
             "Add the line `{import}` to {}, and delete what it then repeats. A link or a mention loads nothing.",
             own.path()
         );
-        context.report(own.source().top(), message, help).about(agent.name()).fixed_by(Some(fix));
+        context.report(own.source().top(), message, help).about(agent.name()).fixed_by(is_own_file.then_some(fix));
     }
 }
 

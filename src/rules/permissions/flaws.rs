@@ -43,7 +43,8 @@ pub fn describe(rule: &PermissionRule, lists: &[Decision], harness: &Harness) ->
             ("a path with one leading slash starts at the project".to_owned(), vec![with(&format!("/{specifier}"))])
         }
         Flaw::LiteralWildcard => {
-            let pattern = specifier.replace(":* ", " * ").replace(":*", " *");
+            // Each part of a pipeline is matched alone.
+            let pattern = specifier.split(" |").next()?.replace(":* ", " * ").replace(":*", " *");
             ("`:*` is a wildcard only at the very end, and only as the sole one".to_owned(), vec![with(&pattern)])
         }
         Flaw::MainParameter => {

@@ -1,6 +1,6 @@
 use crate::finding::Level;
 use crate::model::features::{FeatureList, State};
-use crate::model::progress::Claim;
+use crate::model::progress::{Claim, Mention, Total};
 use crate::rules::{Builtin, Context};
 
 pub static RULE: Builtin = Builtin {
@@ -33,7 +33,7 @@ fn check_features(context: &mut Context<'_>, list: &FeatureList) {
     let harness = context.harness;
     let mentions = harness.mentions(list);
     for feature in list.features.iter().filter(|feature| feature.id.is_some()) {
-        let disagreement = |in_entry: &'_ [crate::model::progress::Mention]| {
+        let disagreement = |in_entry: &[Mention]| {
             let claim =
                 in_entry[0].claim().filter(|claim| in_entry[1..].iter().all(|other| other.claim() == Some(*claim)))?;
             match (claim, feature.state) {
@@ -65,21 +65,16 @@ fn check_features(context: &mut Context<'_>, list: &FeatureList) {
 }
 
 fn check_total(context: &mut Context<'_>, list: &FeatureList) {
-    let passing = list.in_state(State::Passing).count();
-    for log in context.harness.logs_of(list).filter(|log| log.is_prose()) {
-        let mut totals = log.totals();
-        // "12/12 tests pass" is more likely about a test run than about a list of that length.
-        totals.retain(|total| {
-            total.of == list.features.len()
-                && total.passing <= total.of
-                && (total.passing < total.of || total.counts_features)
-        });
-        if let Some(total) = totals.last().filter(|_| totals.iter().all(|total| total.passing != passing)) {
-            let message = format!(
-                "the log counts {} of {} features as passing, and the list has {passing}",
-                total.passing, total.of
-            );
-            context.report(log.source.place(total.span), message, "Correct whichever is wrong.");
-        }
+    let (passing, all) = (list.in_state(State::Passing).count(), list.features.len());
+    let Some(log) = context.harness.logs_of(list).find(|log| log.is_prose()) else { return };
+    let mut totals = log.totals();
+    totals.retain(|total| total.of == all && total.passing <= all);
+    let agrees = |totals: &[Total]| totals.iter().any(|total| (total.passing, total.of) == (passing, all));
+    // "12/12 tests pass" is more likely about a test run than about a list of that length.
+    let last = totals.iter().rfind(|total| total.passing < all || total.counts_features);
+    if let Some(total) = last.filter(|_| !agrees(&totals) && !agrees(&log.recent_totals())) {
+        let message =
+            format!("the log counts {} of {all} features as passing, and the list has {passing}", total.passing);
+        context.report(log.source.place(total.span), message, "Correct whichever is wrong.");
     }
 }

@@ -1,196 +1,28 @@
-//! Judges what a piece of evidence records.
-//!
-//! Evidence is prose, and "failed" or "pending" in it mostly describes the product. Such a word is a verdict only beside
-//! a check or a count, and whatever cannot be judged is taken for proof.
+//! Follows a text word by word, and keeps what it has said of its checks.
 
-use std::ops::Range;
-use std::sync::LazyLock;
-
-use super::command;
-use super::criteria::lexicon::{Kinds, Lexicon, Shape, Token};
-use crate::text::Vocabulary;
-
-// The data file says what each section holds.
-const PASSED: Kinds = 1;
-const FAILED: Kinds = 1 << 1;
-const FAULTS: Kinds = 1 << 2;
-const UNTESTED: Kinds = 1 << 3;
-const POSTPONED: Kinds = 1 << 4;
-const NONE_RAN: Kinds = 1 << 5;
-const EXIT: Kinds = 1 << 6;
-const TESTS: Kinds = 1 << 7;
-const CHECK: Kinds = 1 << 8;
-const KEY: Kinds = 1 << 9;
-const ZERO: Kinds = 1 << 10;
-const EXCUSE: Kinds = 1 << 11;
-const MENDED: Kinds = 1 << 12;
-const PLAN: Kinds = 1 << 13;
-const DONE: Kinds = 1 << 14;
-const VERIFIED: Kinds = 1 << 15;
-const OBSERVED: Kinds = 1 << 16;
-const FILLER: Kinds = 1 << 17;
-const PARTICLE: Kinds = 1 << 18;
-const HARMLESS: Kinds = 1 << 19;
-const LABEL: Kinds = 1 << 20;
-const SETBACK: Kinds = FAILED | FAULTS | UNTESTED | POSTPONED | NONE_RAN | FILLER;
-
-const DATA: &str = include_str!("../data/evidence.txt");
-static COMMIT: Vocabulary = Vocabulary::new(DATA, "commit");
-static LEXICON: LazyLock<Lexicon> = LazyLock::new(|| {
-    let sections = [
-        (PASSED, "passed"),
-        (FAILED, "failed"),
-        (FAULTS, "faults"),
-        (UNTESTED, "untested"),
-        (POSTPONED, "postponed"),
-        (NONE_RAN, "none-ran"),
-        (EXIT, "exit"),
-        (TESTS, "tests"),
-        (CHECK, "check"),
-        (KEY, "key"),
-        (ZERO, "zero"),
-        (EXCUSE, "excuse"),
-        (MENDED, "mended"),
-        (PLAN, "plan"),
-        (DONE, "done"),
-        (VERIFIED, "verified"),
-        (OBSERVED, "observed"),
-        (FILLER, "filler"),
-        (PARTICLE, "particle"),
-        (HARMLESS, "harmless"),
-        (LABEL, "label"),
-    ];
-    Lexicon::new(DATA, &sections)
-});
-
-/// How many bytes at the end of a text hold its last word. A longer text is more than a bare assertion.
-const ENDING: usize = 160;
-const SHORTEST_HASH: usize = 7;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Evidence {
-    /// Empty, or a placeholder such as "TODO".
-    Filler,
-    /// Only asserts: "Done, works fine".
-    Claim,
-    /// Its last word is that a check failed.
-    Failure,
-    /// Its last word is that the check was not run, was skipped or is pending, or that no tests ran.
-    NotRun,
-    /// Records a check that was run or observed, or points at something to look up.
-    Proof,
-}
-
-/// Judges an evidence field. Several entries are joined with `\n`, oldest first.
-pub fn judge(text: &str) -> Evidence {
-    let text = text.trim();
-    if text.len() > ENDING && Reading::of(ending(text)).setback.is_none() {
-        return Evidence::Proof;
-    }
-    let reading = Reading::of(text);
-    let is_placeholder = text.starts_with(['[', '<', '{'])
-        && text.ends_with([']', '>', '}'])
-        && reading.seen & (DONE | VERIFIED | PASSED) == 0;
-    let is_assertion = match reading.seen {
-        seen if seen & (VERIFIED | PASSED) != 0 => reading.plain_words <= 3,
-        seen => seen & DONE != 0 || reading.plain_words == 0,
-    };
-    if let Some(setback) = reading.setback {
-        setback
-    } else if reading.has_reference || reading.has_success || text.len() > ENDING {
-        Evidence::Proof
-    } else if reading.is_filler || is_placeholder {
-        Evidence::Filler
-    } else if is_assertion && reading.seen & OBSERVED == 0 && !names_command(text) {
-        Evidence::Claim
-    } else {
-        Evidence::Proof
-    }
-}
-
-/// Whether a note or a log line records a check that succeeded: a command with its result, a test count or a commit.
-pub fn records_check(text: &str) -> bool {
-    let reading = Reading::of(text);
-    let has_result = reading.has_count || (reading.has_result && (reading.has_code || names_command(text)));
-    reading.setback.is_none() && !reading.is_partial && (has_result || commit_hashes(text).next().is_some())
-}
-
-/// The hashes that `text` plainly cites as git commits.
-pub fn commit_hashes(text: &str) -> impl Iterator<Item = &str> {
-    const PADDING: [char; 13] = [' ', ':', '：', '=', '`', '"', '\'', '(', '（', '[', '#', '@', '*'];
-    let mut cited_until = 0;
-    hex_words(text).filter_map(move |range| {
-        let lead = text[..range.start].trim_end_matches(PADDING);
-        let near = &lead[lead.floor_char_boundary(lead.len().saturating_sub(24))..];
-        let follows_cue = COMMIT.find_all(near).last().is_some_and(|cue| cue.end == near.len());
-        let gap = lead.get(cited_until..).filter(|_| cited_until > 0);
-        let continues_list =
-            gap.is_some_and(|gap| matches!(gap.trim_start_matches(['`', ' ']), "," | "，" | "、" | "and" | "+"));
-        (follows_cue || continues_list).then(|| {
-            cited_until = range.end;
-            &text[range]
-        })
-    })
-}
-
-/// The words that could be hashes. Only every seventh byte need be looked at to meet each of them.
-fn hex_words(text: &str) -> impl Iterator<Item = Range<usize>> {
-    let (bytes, mut at) = (text.as_bytes(), 0);
-    let continues = |byte: &&u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-');
-    std::iter::from_fn(move || {
-        loop {
-            at += SHORTEST_HASH - 1;
-            if bytes.get(at)?.is_ascii_hexdigit() {
-                let start = at - bytes[..at].iter().rev().take_while(continues).count();
-                at += bytes[at..].iter().take_while(continues).count();
-                if is_hash(&text[start..at]) {
-                    return Some(start..at);
-                }
-            }
-            at += 1;
-        }
-    })
-}
-
-/// The end of `text`, from outside any backticks.
-fn ending(text: &str) -> &str {
-    let cut = text.floor_char_boundary(text.len() - ENDING);
-    let head = &text.as_bytes()[..cut];
-    let is_in_code = memchr::memchr_iter(b'`', head).count() % 2 == 1;
-    &text[memchr::memrchr(b'`', head).filter(|_| is_in_code).unwrap_or(cut)..]
-}
-
-fn names_command(text: &str) -> bool {
-    let is_break = |it: char| !it.is_ascii_graphic() || "`,;:()".contains(it);
-    // Each word is judged by its near context alone, which keeps a long text linear.
-    text.split(is_break)
-        .filter(|word| !matches!(*word, "" | "true" | "false" | "exit" | "timeout") && command::is_program(word))
-        .any(|word| {
-            let rest = &text[word.as_ptr() as usize - text.as_ptr() as usize..];
-            let near = &rest[..rest.floor_char_boundary(word.len() + 60)];
-            near.split(|it| it != ' ' && is_break(it)).next().is_some_and(command::opens_with_command)
-        })
-}
+use super::words::*;
+use super::{Evidence, SHORTEST_HASH};
+use crate::language::lexicon::{Kinds, Shape, Token};
 
 /// What a text has said so far.
 #[derive(Default)]
-struct Reading {
+pub struct Reading {
     /// The failure or omission that nothing later has made good.
-    setback: Option<Evidence>,
+    pub setback: Option<Evidence>,
     /// Some check is said to have succeeded.
-    has_success: bool,
+    pub has_success: bool,
     /// A success is plainly a verdict: 通过 also means "by way of".
-    has_result: bool,
+    pub has_result: bool,
     /// A success comes with a number of tests.
-    has_count: bool,
+    pub has_count: bool,
     /// The last count is short of its total: "8/10 passed".
-    is_partial: bool,
-    has_reference: bool,
+    pub is_partial: bool,
+    pub has_reference: bool,
     /// Something in backticks reads as a command of a program that we do not know.
-    has_code: bool,
-    is_filler: bool,
-    seen: Kinds,
-    plain_words: usize,
+    pub has_code: bool,
+    pub is_filler: bool,
+    pub seen: Kinds,
+    pub plain_words: usize,
     entry: Entry,
     clause: Clause,
 }
@@ -217,7 +49,7 @@ struct Clause {
 type Window<'a> = [Token<'a>; 6];
 
 impl Reading {
-    fn of(text: &str) -> Self {
+    pub fn of(text: &str) -> Self {
         let mut reading = Self { is_filler: true, ..Self::default() };
         // A verdict that opens the text is about the feature itself.
         reading.clause.reach = 1;
@@ -432,95 +264,10 @@ fn is_reference(word: &str) -> bool {
         || is_hash(word)
 }
 
-fn is_hash(word: &str) -> bool {
+pub fn is_hash(word: &str) -> bool {
     (SHORTEST_HASH..=40).contains(&word.len())
         && word.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'))
         && word.bytes().any(|byte| byte.is_ascii_digit())
         // Eight digits are a date.
         && (word.len() == SHORTEST_HASH || word.bytes().any(|byte| byte.is_ascii_alphabetic()))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// Cases are separated by ` | `.
-    fn all_are(expected: Evidence, cases: &[&str]) {
-        for text in cases.iter().flat_map(|line| line.split(" | ")) {
-            assert_eq!(judge(text), expected, "{text}");
-        }
-    }
-
-    #[test]
-    fn placeholders_and_bare_assertions_prove_nothing() {
-        all_are(
-            Evidence::Filler,
-            &["", "- | N/A | TODO: add the output | [fill in] | command: ; result: | 待补充 | 없음"],
-        );
-        all_are(Evidence::Claim, &["Done, works fine | verified | OK | 2026-03-02: added the cart in session 3"]);
-        all_are(Evidence::Claim, &["已完成 | Hecho y probado | Concluído | Terminé | Erledigt | 実装完了 | 구현 완료"]);
-    }
-
-    #[test]
-    fn a_failure_counts_when_it_is_the_last_word() {
-        let cases = [
-            "3 passed, 2 failed | 2 failed, 3 passed | tsc: 3 errors | 0/5 tests passed | Tests failed: no database",
-            "command: npm test; exit_code: 1 | command: npm test; passed: false | result: fail; command: npm test",
-            "4 passed\n2027-01-02T10:00:00Z `pytest -k invalid` failed (exit 1, 1.2 s) at commit 1a2b3c4",
-            "测试失败 | Las pruebas fallan | 2 testes falharam | Les tests échouent | Tests fehlgeschlagen",
-            "テストが失敗しました | 테스트 2개 실패",
-        ];
-        all_are(Evidence::Failure, &cases);
-        assert_eq!(judge(&format!("`run {}` failed (exit 1, 2 s)", "é ".repeat(200))), Evidence::Failure);
-    }
-
-    #[test]
-    fn a_check_that_did_not_run_is_no_proof() {
-        let cases = [
-            "Tests were not run because the database is down | Verification pending | command: npm test; result: TODO",
-            "Ran 0 tests in 0.0s OK | test result: ok. 0 passed; 0 failed | 4 passed\nNot tested since the rewrite",
-            "未测试 | Sin probar | Não testado | Pas encore testé | Nicht getestet | テスト未実施 | 테스트 미실행",
-        ];
-        all_are(Evidence::NotRun, &cases);
-    }
-
-    #[test]
-    fn mended_deliberate_and_described_failures_are_proof() {
-        let cases = [
-            "12 passed, 0 failed | 2 failed\n14 passed | 3 failed, then 3 passed | lint passed: 0 errors",
-            "2 tests failed as expected | invalid input fails with 400 | 9 passed; the test fails without the lock",
-            "12 passed; e2e not run | 12 passed/3 skipped | Shows 'Payment failed' | 14 passed; 5 failed uploads retried",
-            "2027-01-02T10:00:00Z `pytest -k failed` passed (exit 0, 1.2 s) at commit 1a2b3c4",
-        ];
-        all_are(Evidence::Proof, &cases);
-    }
-
-    #[test]
-    fn references_observations_and_unknown_languages_are_proof() {
-        let cases = [
-            "ticket #4521 | SHOP-31 | b72f09a | tests/cart.rs | npm test | 通过 34，失败 0 | Проверено вручную",
-            "Verified that clicking Save closes the dialog and adds a row | Tested in Firefox",
-        ];
-        all_are(Evidence::Proof, &cases);
-    }
-
-    #[test]
-    fn a_note_must_record_a_check_that_succeeded() {
-        for text in ["F2: `npm test -- a.ts`: 4 passed", "pytest 通过", "12/12 tests pass", "F2 is in commit b72f09a"]
-        {
-            assert!(records_check(text), "{text}");
-        }
-        let others = "F2: done and verified | run npm test next | npm test should pass | npm test: 3 failed \
-            | 8/10 tests pass | Feature 3 passed | 31 passing | 通过 npm 安装依赖";
-        for text in others.split(" | ") {
-            assert!(!records_check(text), "{text}");
-        }
-    }
-
-    #[test]
-    fn only_hashes_cited_as_commits_are_commits() {
-        let text =
-            "commit:b72f09a, 提交 1a2b3c4。Commits `aaa1111`, `bbb2222`; id ccc3333, commit 20260302, commit defaced";
-        assert_eq!(commit_hashes(text).collect::<Vec<_>>(), ["b72f09a", "1a2b3c4", "aaa1111", "bbb2222"]);
-    }
 }
