@@ -4,6 +4,7 @@ mod install;
 mod session;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde::Deserialize;
 
@@ -13,6 +14,7 @@ use crate::engine::{Outcome, PolicyFrom, Project, Target, find_root};
 use crate::error::{Error, Result};
 use crate::finding::{Age, Finding, Level};
 use crate::policy::Policy;
+use crate::snapshot::Snapshot;
 use crate::text::paths;
 use crate::verify::head_commit;
 
@@ -58,17 +60,11 @@ impl Event {
     }
 
     fn start(&self, organisation: Option<&str>) -> Result<Option<Outcome>> {
-        let snapshot = self.target()?.snapshot()?;
-        if let Some(session) = Session::of(&snapshot, self.session_id.as_deref()) {
-            session.begin(&snapshot, matches!(self.source.as_str(), Some("resume" | "compact")));
-        }
-        let mut outcome = Project {
-            root: ".".into(),
-            policy: Policy::load(&snapshot, organisation)?.into(),
-            snapshot,
-            named: Vec::new(),
-        }
-        .check()?;
+        let target = self.target()?;
+        let snapshot = target.snapshot()?;
+        let continues = matches!(self.source.as_str(), Some("resume" | "compact"));
+        let begin = || Session::of(&target, self.session_id.as_deref()).map(|it| it.begin(&snapshot, continues));
+        let mut outcome = rayon::join(begin, || check_snapshot(snapshot.clone(), organisation)).1?;
         outcome.findings.retain(|finding| finding.level == Level::Error);
         Ok(Some(outcome).filter(has_harness))
     }
@@ -85,11 +81,10 @@ impl Event {
 
     fn stop(&self, organisation: Option<&str>) -> Result<Option<Outcome>> {
         let target = self.target()?;
-        let snapshot = target.snapshot()?;
-        let start = Session::of(&snapshot, self.session_id.as_deref()).and_then(|session| session.start());
+        let start = Session::of(&target, self.session_id.as_deref()).and_then(|session| session.start());
         let review = |base: &str| target.review(organisation, base, PolicyFrom::Base);
         let since_head = || match review("HEAD") {
-            Err(_) if head_commit(&snapshot).is_none() => target.open(organisation)?.check(),
+            Err(_) if head_commit(&*target.snapshot()?).is_none() => target.open(organisation)?.check(),
             outcome => outcome,
         };
         let outcome = match start {
@@ -113,6 +108,12 @@ impl Event {
         let root = find_root(&here).or(project.as_deref().filter(|project| here.starts_with(project)));
         Ok(Target { folder: root.unwrap_or(&here).to_owned(), label: ".".into(), named: Vec::new() })
     }
+}
+
+/// Lints all of `snapshot` under its own policy.
+pub fn check_snapshot(snapshot: Arc<Snapshot>, organisation: Option<&str>) -> Result<Outcome> {
+    let policy = Arc::new(Policy::load(&snapshot, organisation)?);
+    Project { root: ".".into(), snapshot, policy, named: Vec::new() }.check()
 }
 
 /// A hook in the user's own settings also runs in folders that have no harness, and want none.

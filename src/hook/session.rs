@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
+use crate::engine::Target;
 use crate::snapshot::Snapshot;
 use crate::verify::head_commit;
 
@@ -23,8 +24,12 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn of(snapshot: &Snapshot, id: Option<&str>) -> Option<Self> {
-        let folder = snapshot.surroundings.work_tree.as_ref()?.git_folder.join(FOLDER);
+    pub fn of(target: &Target, id: Option<&str>) -> Option<Self> {
+        // A snapshot knows where a linked work tree keeps its git folder, but opening one starts git.
+        let elsewhere = || Some(target.snapshot().ok()?.surroundings.work_tree.as_ref()?.git_folder.clone());
+        let usual =
+            Some(target.folder.join(".git")).filter(|folder| folder.symlink_metadata().is_ok_and(|it| it.is_dir()));
+        let folder = usual.or_else(elsewhere)?.join(FOLDER);
         let name: String = utf8_percent_encode(id?, NON_ALPHANUMERIC).flat_map(str::chars).take(LONGEST_NAME).collect();
         Some(Self { file: folder.join(format!("session-{name}")) })
     }

@@ -8,10 +8,10 @@ use gen_lsp_types::{Diagnostic, PublishDiagnosticsParams, Uri};
 
 use super::uri;
 use crate::edit::Overlay;
-use crate::engine::{Outcome, Project};
+use crate::engine::Outcome;
 use crate::error::{Error, Result};
 use crate::finding::Finding;
-use crate::policy::Policy;
+use crate::hook::check_snapshot;
 use crate::report::verify::editor::{Buffers, Files};
 use crate::snapshot::Snapshot;
 use crate::text::paths;
@@ -104,9 +104,7 @@ impl Root {
         self.names = documents.into_iter().map(|(path, _)| (real(path), path.clone())).collect();
         let contents =
             self.names.iter().map(|(real, path)| (real.clone(), self.documents[path].text.clone())).collect();
-        let snapshot = Overlay { contents, ..Overlay::default() }.over(disk);
-        let policy = Arc::new(Policy::load(&snapshot, organisation)?);
-        Project { root: ".".into(), snapshot, policy, named: Vec::new() }.check()
+        check_snapshot(Overlay { contents, ..Overlay::default() }.over(disk), organisation)
     }
 
     fn is_there(&self, path: &str) -> bool {

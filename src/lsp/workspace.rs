@@ -7,7 +7,9 @@ use gen_lsp_types::{CodeAction, Hover, Position, PublishDiagnosticsParams, Range
 use super::root::{Document, Root};
 use super::uri;
 use crate::engine::find_root;
+use crate::model::discovery;
 use crate::report::verify::editor::Files;
+use crate::text::paths;
 
 #[derive(Default)]
 pub struct Workspace {
@@ -19,7 +21,6 @@ pub struct Workspace {
 impl Workspace {
     pub fn add_folder(&mut self, uri: &Uri) {
         let Some(folder) = uri::to_path(uri) else { return };
-        // A folder with no mark may be a home folder, so it is not walked until a file in it is opened.
         if let Some(root) = find_root(&folder) {
             self.root_at(root);
         }
@@ -74,12 +75,18 @@ impl Workspace {
         let file = uri::to_path(uri)?;
         let is_open = |root: &&Root| root.path_of(&file).is_some_and(|path| root.documents.contains_key(&path));
         let known = self.roots.iter().find(is_open).map(|root| root.folder.as_path());
-        let in_folder = || self.folders.iter().filter(|it| file.starts_with(it)).max().map(PathBuf::as_path);
-        let alone = || file.ancestors().skip(1).find(|folder| !folder.ends_with(".claude"));
-        let folder = known.or_else(|| find_root(file.parent()?)).or_else(in_folder).or_else(alone)?.to_owned();
+        let folder = known.or_else(|| find_root(file.parent()?)).or_else(|| self.unmarked_root(&file))?.to_owned();
         let root = self.root_at(&folder);
         let path = root.path_of(&file)?;
         Some((root, path))
+    }
+
+    /// A folder that nothing marks as a root may be a whole home folder, so only a harness file makes it one.
+    fn unmarked_root<'a>(&'a self, file: &'a Path) -> Option<&'a Path> {
+        let in_folder = self.folders.iter().filter(|folder| file.starts_with(folder)).max().map(PathBuf::as_path);
+        let folder = in_folder.or_else(|| file.ancestors().skip(1).find(|folder| !folder.ends_with(".claude")))?;
+        let is_harness = discovery::classify(&paths::from_native(file.strip_prefix(folder).ok()?)).is_some();
+        (is_harness || self.roots.iter().any(|root| root.folder == folder)).then_some(folder)
     }
 
     fn root_at(&mut self, folder: &Path) -> &mut Root {

@@ -60,6 +60,15 @@ fn neither_a_commit_nor_a_policy_edit_hides_an_error_from_its_session() {
 }
 
 #[test]
+fn a_linked_work_tree_has_sessions_of_its_own() {
+    let main = Repo::healthy();
+    main.git(&["worktree", "add", "-q", "../linked"]);
+    let repo = Repo { root: main.scratch.path().join("linked"), scratch: main.scratch };
+    send(&repo, "SessionStart", json!({})).exits(0);
+    assert!(stop(claim_falsely(&repo).commit(), json!({})).is_some());
+}
+
+#[test]
 fn a_starting_commit_that_is_gone_gives_way_to_head() {
     let repo = Repo::healthy();
     send(&repo, "SessionStart", json!({})).exits(0);

@@ -7,7 +7,7 @@ use std::process::{Child, ChildStdout, Stdio};
 use lsp_server::{Message, Notification, Request};
 use serde_json::{Value, json};
 
-use crate::support::{FEATURES, POLICY, Repo, SETTINGS};
+use crate::support::{FEATURES, POLICY, Repo, Run, SETTINGS};
 
 struct Editor {
     server: Child,
@@ -162,4 +162,37 @@ fn bad_messages_do_no_harm_and_the_exit_status_follows_the_protocol() {
         editor.tell("exit", Value::Null);
         assert_eq!(editor.server.wait().unwrap().code(), Some(code));
     }
+}
+
+#[test]
+fn a_plain_folder_is_linted_once_a_harness_file_is_open() {
+    let repo = Repo::empty();
+    let mut editor = Editor::open(repo.write(FEATURES, r#"[{"id": "A", "passes": true}]"#));
+    editor.load("notes.md", "Buy milk.\n");
+    assert!(editor.found(FEATURES, "features/pass-without-evidence").is_empty());
+    editor.load("AGENTS.md", "Be brief.\n");
+    assert_eq!(editor.found(FEATURES, "features/pass-without-evidence").len(), 1);
+}
+
+#[test]
+#[ignore = "needs nvim on PATH"]
+fn neovim_applies_a_fix_after_non_ascii_text() {
+    const SESSION: &str = r#"
+        local client = vim.lsp.start_client({ cmd = { vim.env.SERVER, "lsp" }, root_dir = vim.fn.getcwd() })
+        vim.lsp.buf_attach_client(0, client)
+        vim.api.nvim_buf_set_lines(0, 0, -1, false, { '{"permissions": {"deny": ["Read(é退🔑)", "Write(gen/**)"]}}' })
+        local function errors() return vim.diagnostic.get(0, { severity = vim.diagnostic.severity.ERROR }) end
+        assert(vim.wait(20000, function() return #errors() == 1 end))
+        io.stdout:write(vim.fn.getline(1):sub(errors()[1].col + 1, errors()[1].end_col))
+        vim.ui.select = function(actions, _, choose) choose(actions[1]) end
+        vim.lsp.buf.code_action()
+        assert(vim.wait(20000, function() return #errors() == 0 end))
+        vim.cmd("write")
+    "#;
+    let repo = Repo::healthy();
+    let mut neovim = repo.write("session.lua", SESSION).command("nvim");
+    neovim.env("SERVER", env!("CARGO_BIN_EXE_harness-lint"));
+    neovim.args(["--headless", "--clean", "-n", SETTINGS, "-c", "luafile session.lua", "-c", "qa!"]);
+    assert_eq!(Run::of(&mut neovim, "").exits(0).out, r#""Write(gen/**)""#);
+    assert_eq!(repo.read(SETTINGS).trim(), r#"{"permissions": {"deny": ["Read(é退🔑)", "Edit(gen/**)"]}}"#);
 }
