@@ -10,7 +10,11 @@ pub struct Repo(tempfile::TempDir);
 pub fn copy(from: &Path, to: &Path) {
     for entry in walkdir::WalkDir::new(from).into_iter().map(Result::unwrap) {
         let target = to.join(entry.path().strip_prefix(from).unwrap());
-        if entry.file_type().is_dir() { fs::create_dir_all(target).unwrap() } else { fs::copy(entry.path(), target).map(drop).unwrap() }
+        if entry.file_type().is_dir() {
+            fs::create_dir_all(target).unwrap()
+        } else {
+            fs::copy(entry.path(), target).map(drop).unwrap()
+        }
     }
 }
 
@@ -28,8 +32,19 @@ impl Repo {
     }
 
     fn git(&self, arguments: &[&str]) {
-        let settings = ["-c", "user.name=bench", "-c", "user.email=bench@example.com", "-c", "maintenance.auto=false", "-c", "commit.gpgSign=false"];
-        assert!(Command::new("git").args(settings).args(arguments).current_dir(self.root()).status().unwrap().success());
+        let settings = [
+            "-c",
+            "user.name=bench",
+            "-c",
+            "user.email=bench@example.com",
+            "-c",
+            "maintenance.auto=false",
+            "-c",
+            "commit.gpgSign=false",
+        ];
+        assert!(
+            Command::new("git").args(settings).args(arguments).current_dir(self.root()).status().unwrap().success()
+        );
     }
 
     fn write(&self, path: &str, parts: impl IntoIterator<Item = String>) -> &Self {
@@ -60,7 +75,11 @@ impl Repo {
         let edited = |path: &str, old: &str, new: &str| {
             self.write(path, [fs::read_to_string(self.root().join(path)).unwrap().replacen(old, new, 1)]);
         };
-        edited("feature_list.json", r#""not_started", "evidence": """#, r#""passing", "evidence": "`pytest -q`: 9 passed""#);
+        edited(
+            "feature_list.json",
+            r#""not_started", "evidence": """#,
+            r#""passing", "evidence": "`pytest -q`: 9 passed""#,
+        );
         edited("progress.md", "# Progress\n", "# Progress\n\n## 2026-12-31\n- F0 is done.\n- Next: F5.\n");
         self.commit();
     }
@@ -74,7 +93,11 @@ impl Repo {
     pub fn features(&self, count: usize) -> &Self {
         let feature = |number: usize| {
             let status = if number.is_multiple_of(5) { "not_started" } else { "passing" };
-            let evidence = if number % 10 < 2 || number % 10 == 5 { String::new() } else { format!("`pytest -k f{number}`: 4 passed") };
+            let evidence = if number % 10 < 2 || number % 10 == 5 {
+                String::new()
+            } else {
+                format!("`pytest -k f{number}`: 4 passed")
+            };
             let second = if number % 10 == 3 { "The page looks good" } else { "An empty body returns 400" };
             format!(
                 r#"{{"id": "F{number}", "title": "Shelf {number}", "status": "{status}", "evidence": "{evidence}",
@@ -83,14 +106,20 @@ impl Repo {
         };
         let entry = |number: usize| {
             let (month, day) = (1 + number * 12 / count, 1 + number * 12 * 28 / count % 28);
-            format!("\n## 2026-{month:02}-{day:02}\n- F{number}: wrote the handler, and moved its query to the store.\n- Next: the shelf after it.\n")
+            format!(
+                "\n## 2026-{month:02}-{day:02}\n- F{number}: wrote the handler, and moved its query to the store.\n- Next: the shelf after it.\n"
+            )
         };
         self.write_between("feature_list.json", "{\"features\": [\n", (0..count).map(feature), "\n]}\n");
         self.write("progress.md", std::iter::once("# Progress\n".to_owned()).chain((0..count).map(entry)))
     }
 
     pub fn nested_instructions(&self, count: usize) -> &Self {
-        let text = |number| format!("# Package {number}\n\nIts code is in `lib{number}.py`. Test it with `python3 -m unittest`.\n\nNever import a sibling.\n");
+        let text = |number| {
+            format!(
+                "# Package {number}\n\nIts code is in `lib{number}.py`. Test it with `python3 -m unittest`.\n\nNever import a sibling.\n"
+            )
+        };
         (0..count).fold(self, |repo, number| repo.write(&format!("packages/p{number}/AGENTS.md"), [text(number)]))
     }
 
@@ -105,7 +134,10 @@ impl Repo {
     }
 
     pub fn dead_paths(&self, count: usize) -> &Self {
-        self.sources(count).write("AGENTS.md", (0..count).map(|number| format!("- Read `{}`.\n", source_path(number).replace("part", "gone"))))
+        self.sources(count).write(
+            "AGENTS.md",
+            (0..count).map(|number| format!("- Read `{}`.\n", source_path(number).replace("part", "gone"))),
+        )
     }
 
     /// Rules of the usual kinds: a loop over the features, a pattern in the instructions, a question to the permissions.
@@ -117,12 +149,20 @@ impl Repo {
             r#"for it in harness.features { if !matches(it.id, "^F[0-9]+$") { report(it, "Odd id."); } }"#,
         ];
         for (number, body) in bodies.iter().cycle().take(count).enumerate() {
-            self.write(&format!("rules/r{number}.rhai"), [format!("//! id: acme/r{number}\n//! summary: A rule.\nfn check(harness, options) {{ {body} }}\n")]);
+            self.write(
+                &format!("rules/r{number}.rhai"),
+                [format!("//! id: acme/r{number}\n//! summary: A rule.\nfn check(harness, options) {{ {body} }}\n")],
+            );
         }
         self.write(".harness-lint.yaml", ["scripts: [rules/]\n".to_owned()])
     }
 }
 
 fn source_path(number: usize) -> String {
-    format!("pantry/area{}/unit{}/part{number}.{}", number / 400, number / 8, if number % 50 == 49 { "md" } else { "py" })
+    format!(
+        "pantry/area{}/unit{}/part{number}.{}",
+        number / 400,
+        number / 8,
+        if number % 50 == 49 { "md" } else { "py" }
+    )
 }

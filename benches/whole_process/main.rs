@@ -15,7 +15,8 @@ use measure::{Job, compare};
 
 fn main() {
     let wanted: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with("--")).collect();
-    let groups: [(&str, fn()); 6] = [("rival", rival), ("scale", scale), ("scripts", scripts), ("base", base), ("agent", agent), ("audit", audit)];
+    let groups: [(&str, fn()); 6] =
+        [("rival", rival), ("scale", scale), ("scripts", scripts), ("base", base), ("agent", agent), ("audit", audit)];
     println!("{:58} {:>10} {:>10}", "", "median", "peak");
     for (_, run) in groups.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|wish| wish == name)) {
         run();
@@ -27,7 +28,8 @@ fn main() {
 
 fn beside_agnix(title: &str, root: &Path) {
     let agnix = Job::new("agnix", "agnix", root, &["."]);
-    let floor = Job::new("git ls-files, the floor", "git", root, &["ls-files", "--cached", "--others", "--exclude-standard"]);
+    let floor =
+        Job::new("git ls-files, the floor", "git", root, &["ls-files", "--cached", "--others", "--exclude-standard"]);
     compare(title, [Job::ours(root, &["check"]), agnix, floor].into_iter().filter(Job::can_start));
 }
 

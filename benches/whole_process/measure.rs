@@ -86,7 +86,9 @@ pub fn compare(title: &str, jobs: impl IntoIterator<Item = Job>) {
     let mut first = None;
     for (peak, job, times) in jobs {
         let time = median_milliseconds(times);
-        let ratios = first.map(|(base_time, base_peak)| format!("   {:5.2}x time {:5.2}x memory", time / base_time, peak / base_peak));
+        let ratios = first.map(|(base_time, base_peak)| {
+            format!("   {:5.2}x time {:5.2}x memory", time / base_time, peak / base_peak)
+        });
         println!("  {:56} {time:7.1} ms {peak:6.1} MiB{}", job.name, ratios.unwrap_or_default());
         first.get_or_insert((time, peak));
     }

@@ -8,7 +8,9 @@ use crate::model::references::{Form, Resolution};
 use crate::model::runners::Whereabouts;
 use crate::model::shell::{Command, Purpose, Script};
 use crate::model::{Harness, json};
-use crate::text::{Span, paths};
+use crate::text::{Span, Vocabulary, paths};
+
+static COMMANDS: Vocabulary = Vocabulary::new(super::DATA, "commands");
 
 /// The words that lead up to a command lie within this many bytes of it.
 const REACH: usize = 80;
@@ -27,42 +29,64 @@ pub(super) fn find(harness: &Harness, file: &Instruction, purposes: &[Purpose]) 
         .find_map(shown)
         .or_else(|| named_script(file, is_wanted))
         .or_else(|| unquoted(harness, file, is_wanted))
+        .or_else(|| test_loop(file).filter(|_| purposes.contains(&Purpose::Test)))
 }
 
 /// What `command` does for this project, which is nothing if it fetches another one or calls a stub.
 fn job(harness: &Harness, command: &Command) -> Option<Purpose> {
     let purpose = command.purpose().or_else(|| runs_own_code(harness, command).then_some(Purpose::Start))?;
-    let calls_stub = || {
-        let name = command.script_file().map(paths::file_name);
-        let mut scripts = harness.companions(Companion::Init).filter(|it| Some(paths::file_name(&it.path)) == name);
-        scripts.next().is_some_and(|script| placeholder::is_stub(&script.text))
-    };
     let is_idle = match purpose {
-        Purpose::Setup => installs_a_package(command) || calls_stub(),
+        Purpose::Setup => installs_a_package(command),
         Purpose::Test => calls_unwritten_test(harness, command),
         _ => false,
     };
-    (!is_idle).then_some(purpose)
+    let only_asks = purpose.is_check() && command.arguments().iter().any(|it| it == "--version" || it == "--help");
+    (!is_idle && !only_asks && script_file(command).is_none_or(|file| is_usable(harness, file))).then_some(purpose)
+}
+
+/// The script that `command` runs. `python -m app.cli` names a module, however much it looks like a file.
+fn script_file(command: &Command) -> Option<&str> {
+    command.script_file().filter(|_| !runs_module(command))
+}
+
+fn runs_module(command: &Command) -> bool {
+    let wrappers = &command.words[..command.words.len() - command.unwrapped().len()];
+    wrappers.last().is_some_and(|word| word == "-m")
+}
+
+/// Whether the script at `written` is a file here, or one that a build makes, and does something.
+fn is_usable(harness: &Harness, written: &str) -> bool {
+    let (snapshot, written) = (&harness.snapshot, written.replace('\\', "/"));
+    let name = paths::file_name(&written);
+    let is_there = paths::join("", &written).is_some_and(|path| snapshot.is_file(&path))
+        || snapshot.named(name).take(64).any(|path| snapshot.is_file(path))
+        || paths::join("", &written).is_some_and(|path| snapshot.is_out_of_sight(&path))
+        || command::is_program(name) && !command::is_script_path(name);
+    let mut scripts = harness.companions(Companion::Init).filter(|script| paths::file_name(&script.path) == name);
+    is_there && !scripts.next().is_some_and(|script| placeholder::is_stub(&script.text))
 }
 
 /// `python report.py`, or `python -m pantry`.
 fn runs_own_code(harness: &Harness, command: &Command) -> bool {
     let is_module = || {
         let top = command.program().split('.').next().unwrap_or_default();
-        command.words.iter().any(|word| word == "-m")
+        runs_module(command)
             && !top.is_empty()
             && [top.to_owned(), format!("src/{top}"), format!("{top}.py")].iter().any(|it| harness.snapshot.exists(it))
     };
     let is_at_top =
         |file: &str| paths::join("", file).is_some_and(|it| !it.contains('/') && harness.snapshot.exists(&it));
-    command.script_file().map_or_else(is_module, is_at_top)
+    script_file(command).map_or_else(is_module, |file| is_at_top(file) && !command::is_script_path(file))
 }
 
 /// `pip install requests` or `npm i -g tool`, as opposed to what the project's own manifest lists.
 fn installs_a_package(command: &Command) -> bool {
     let mut after = command.arguments().iter().skip_while(|word| !matches!(word.as_str(), "install" | "i" | "add"));
     let is_own = |word: &&String| word.starts_with('.') || matches!(word.as_str(), "-r" | "-e" | "--path" | "--with");
-    after.next().is_some() && !after.clone().any(|word| is_own(&word)) && after.any(|word| !word.starts_with('-'))
+    let needs_a_name = command.program().starts_with("pip") || command.arguments().iter().any(|word| word == "add");
+    after.next().is_some()
+        && !after.clone().any(|word| is_own(&word))
+        && (needs_a_name || after.any(|word| !word.starts_with('-')))
 }
 
 fn calls_unwritten_test(harness: &Harness, command: &Command) -> bool {
@@ -86,8 +110,9 @@ pub fn is_unwritten_script(body: &str) -> bool {
 fn is_offered(file: &Instruction, command: &DocumentedCommand) -> bool {
     let source = file.source();
     let line = file.document.line(source.line_number(command.span.start()));
-    if line.kind == LineKind::Code {
-        return true;
+    let adds_a_package = command.serves(Purpose::Setup) && source.slice(command.span).ends_with('>');
+    if line.kind == LineKind::Code || adds_a_package {
+        return !adds_a_package;
     }
     let start = command.span.start() - source.span_of(line.text).start();
     let before = &line.text[line.text.ceil_char_boundary(start.saturating_sub(REACH))..start];
@@ -96,13 +121,20 @@ fn is_offered(file: &Instruction, command: &DocumentedCommand) -> bool {
     let is_banned = ban.is_some_and(|between| between.is_empty() || cues::RUN.is(between));
     let is_in_blank = lead.rfind('[') > lead.rfind(']') && cues::EXAMPLE.occurs_in(lead);
     let is_bare_name = !source.slice(command.span).contains([' ', '/', '.']);
-    !is_banned && !is_in_blank && (!is_bare_name || lead.is_empty() || introduces_command(lead))
+    // Unlike `pytest`, a browser driver does nothing without a subcommand.
+    if is_bare_name && command.serves(Purpose::EndToEnd) {
+        return false;
+    }
+    let is_in_command_list =
+        || lead.is_empty() && file.document.heading_over(line.number).is_some_and(introduces_command);
+    !is_banned && !is_in_blank && (!is_bare_name || introduces_command(lead) || is_in_command_list())
 }
 
 fn introduces_command(lead: &str) -> bool {
     lead.trim_end_matches(['*', ' ']).ends_with([':', '：', '|'])
         || cues::RUN.occurs_in(lead)
         || cues::CHECKING.occurs_in(lead)
+        || COMMANDS.occurs_in(lead)
 }
 
 /// A shell script that is there, and that the document names without showing a command line.
@@ -119,7 +151,8 @@ fn unquoted(harness: &Harness, file: &Instruction, is_wanted: impl Fn(&Script) -
     let mut commands = lines.filter_map(|line| {
         let text = command::find_command(line.text)?;
         let lead = without_markers(&line.text[..Span::of(text, line.text).start()]);
-        let is_offered = (lead.is_empty() || introduces_command(lead)) && !cues::FORBID.occurs_in(lead);
+        let is_whole_line = lead.is_empty() && command::is_command(without_markers(line.text)) && !text.contains(". ");
+        let is_offered = (is_whole_line || introduces_command(lead)) && !cues::FORBID.occurs_in(lead);
         // "pytest + httpx" and "vite 5" list tools.
         let has_argument =
             text.split(' ').nth(1).is_some_and(|it| it.starts_with(|it: char| it.is_lowercase() || it == '-'));
@@ -131,4 +164,15 @@ fn unquoted(harness: &Harness, file: &Instruction, is_wanted: impl Fn(&Script) -
             && harness.runners.absence(&script, &mut Whereabouts::near(file.folder(), &source.text)).is_none()
     };
     commands.find(works).map(|text| source.span_of(text))
+}
+
+/// `for t in tests/*.sh; do bash "$t"; done`
+fn test_loop(file: &Instruction) -> Option<Span> {
+    let is_test = |pattern: &str| Script::parse(pattern).commands.iter().any(|it| it.purpose() == Some(Purpose::Test));
+    let loops_over_tests = |line: &&str| {
+        let head = line.strip_prefix("for ").and_then(|rest| rest.split_once("; do"));
+        head.and_then(|(head, _)| head.split_once(" in ")).is_some_and(|(_, pattern)| is_test(pattern))
+    };
+    let mut code = file.document.lines().filter(|line| line.kind == LineKind::Code).map(|line| line.text.trim());
+    code.find(loops_over_tests).map(|line| file.source().span_of(line))
 }

@@ -1,6 +1,7 @@
 //! Finds the sentence that says what a project is.
 
 use super::DATA;
+use super::layout::LAYOUT;
 use crate::language::{command, placeholder};
 use crate::model::instructions::{Instruction, Role};
 use crate::model::markdown::{Document, Line, LineKind, is_list_item, without_markers};
@@ -9,6 +10,7 @@ use crate::text::{Span, Vocabulary, is_unspaced, paths};
 static OVERVIEW: Vocabulary = Vocabulary::new(DATA, "overview");
 static OVERVIEW_ALONE: Vocabulary = Vocabulary::new(DATA, "overview-alone");
 static SUBJECT: Vocabulary = Vocabulary::new(DATA, "subject");
+static USAGE: Vocabulary = Vocabulary::new(DATA, "usage");
 static COPULA: Vocabulary = Vocabulary::new(DATA, "copula");
 static ARTICLE: Vocabulary = Vocabulary::new(DATA, "article");
 static META: Vocabulary = Vocabulary::new(DATA, "meta");
@@ -17,6 +19,8 @@ static SCAFFOLD: Vocabulary = Vocabulary::new(DATA, "scaffold");
 
 /// Fewer words are a title.
 const MIN_WORDS: usize = 4;
+/// A description is among the first paragraphs of its document.
+const MAX_PARAGRAPHS: usize = 12;
 /// A description shows itself within this many bytes of a line.
 const REACH: usize = 600;
 /// The project's name ends within this many bytes of the start of its definition.
@@ -34,36 +38,48 @@ enum Promise {
 }
 
 pub(super) fn find(file: &Instruction) -> Option<Span> {
-    let document = &file.document;
-    let mut promise = promise_of(file);
-    let mut paragraphs_seen = 0;
+    let (document, promise) = (&file.document, promise_of(file));
+    let (mut paragraphs, mut is_generated) = (0, false);
     for line in document.lines().filter(|line| opens_paragraph(document, line)) {
-        let text = plain(line.text);
-        if SCAFFOLD.occurs_in(&text) {
-            // The generator's other paragraphs follow, so only a heading can still announce the owner's words.
-            (promise, paragraphs_seen) = (Promise::General, usize::MAX / 2);
+        let whole = plain(line.text);
+        let (label, text) = split_label(&whole);
+        // After a generator's first paragraph come its others, so only a heading can still announce the owner's words.
+        let is_scaffold = is_boilerplate(&whole);
+        is_generated |= is_scaffold;
+        if is_scaffold || !could_describe(line.text, text) {
             continue;
         }
-        let (label, text) = split_label(&text);
-        if !could_describe(line.text, text) {
-            continue;
-        }
-        let is_opening = paragraphs_seen < 3 && !is_list_item(line.text) && is_above_sections(document, line.number);
-        paragraphs_seen += 1;
-        let is_announced = label.or_else(|| document.heading_over(line.number)).is_some_and(announces);
+        paragraphs += 1;
+        let is_early = paragraphs <= MAX_PARAGRAPHS && !is_generated;
+        let is_opening = is_early && !is_list_item(line.text) && is_above_sections(document, line.number);
+        let is_announced = match label {
+            Some(label) if announces(label) => is_early,
+            _ => document.heading_over(line.number).is_some_and(announces),
+        };
         let describes = match promise {
-            _ if SUBJECT.opens(text).is_some() && paragraphs_seen < 12 => true,
-            Promise::Readme => {
-                is_announced || (is_opening && label.is_none()) || (paragraphs_seen < 4 && defines(text))
-            }
+            _ if is_early && SUBJECT.opens(text).is_some() => true,
+            Promise::Readme => is_announced || (is_opening && label.is_none()) || (is_early && defines(text)),
             Promise::General => is_announced || (is_opening && defines(text)),
             Promise::Topic => false,
         };
         if describes {
-            return Some(document.source.span_of(line.text.trim_start_matches(['>', '-', ' ', '\t']).trim_end()));
+            return Some(paragraph(document, line));
         }
     }
     None
+}
+
+/// The text from `first` to the end of its paragraph.
+fn paragraph(document: &Document, first: Line<'_>) -> Span {
+    let following = (first.number + 1..).map(|number| document.line(number));
+    let rest = following.take_while(|line| line.kind == LineKind::Prose && !opens_paragraph(document, line));
+    let start = document.source.span_of(first.text.trim_start_matches(['>', '-', ' ', '\t'])).start();
+    Span::new(start, document.source.span_of(rest.last().unwrap_or(first).text).end())
+}
+
+/// Whether `text` is what a project generator wrote.
+pub fn is_boilerplate(text: &str) -> bool {
+    SCAFFOLD.occurs_in(text)
 }
 
 fn promise_of(file: &Instruction) -> Promise {
@@ -93,15 +109,23 @@ fn is_above_sections(document: &Document, number: usize) -> bool {
     headings <= 1 || (headings == 2 && document.sections[1].level == 1)
 }
 
+/// Whether `heading` introduces the project, and not one side of it as "Architecture overview" does.
 fn announces(heading: &str) -> bool {
-    OVERVIEW.occurs_in(heading) || OVERVIEW_ALONE.is(heading.trim_matches(|it: char| !it.is_alphabetic()))
+    let heading = &heading[..heading.floor_char_boundary(REACH)];
+    let is_short = |found: std::ops::Range<usize>| word_count(heading) <= word_count(&heading[found]) + 3;
+    (OVERVIEW.find(heading).is_some_and(is_short) && !LAYOUT.occurs_in(heading))
+        || OVERVIEW_ALONE.is(heading.trim_matches(|it: char| !it.is_alphabetic()))
 }
 
 fn could_describe(written: &str, text: &str) -> bool {
-    let first_sentence = text.split_inclusive(['。', '！']).next().and_then(|it| it.split(". ").next()).unwrap_or(text);
-    let is_links = written.matches("](").count() * 3 > word_count(text);
+    let first_sentence = text.split(['。', '！']).next().and_then(|it| it.split(". ").next()).unwrap_or(text);
+    let links = written.matches("](").count();
+    let is_menu = links * 3 > word_count(text) || (links > 1 && text.contains(['·', '|', '•']));
+    let names_a_tool = SUBJECT.opens(text).is_some_and(|end| USAGE.opens(text[end..].trim_start()).is_some());
     word_count(text) >= MIN_WORDS
-        && !is_links
+        && !is_menu
+        && !names_a_tool
+        && !written.starts_with('#')
         && !text.starts_with(['[', '(', '{', '@'])
         && placeholder::find(written).is_none()
         && ORDER.opens(text).is_none()
@@ -120,7 +144,7 @@ fn defines(text: &str) -> bool {
 /// "Purpose: sells tickets" as its label and the rest.
 fn split_label(text: &str) -> (Option<&str>, &str) {
     match text.split_once(": ").or_else(|| text.split_once('：')) {
-        Some((label, rest)) if word_count(label) <= 2 => (Some(label), rest.trim_start()),
+        Some((label, rest)) if word_count(label) <= 3 => (Some(label), rest.trim_start()),
         _ => (None, text),
     }
 }

@@ -9,12 +9,13 @@ use crate::model::references::has_known_extension;
 use crate::snapshot::Snapshot;
 use crate::text::{Span, Vocabulary, is_unspaced, paths};
 
-static LAYOUT: Vocabulary = Vocabulary::new(DATA, "layout");
+pub(super) static LAYOUT: Vocabulary = Vocabulary::new(DATA, "layout");
 static PARTS: Vocabulary = Vocabulary::new(DATA, "parts");
 
 const MIN_PARTS: usize = 3;
-/// Unless a heading announces a map, entries further apart than this many lines are scattered mentions.
+/// Entries further apart than this many lines are scattered mentions. A heading that announces a map allows more.
 const MAX_GAP: usize = 4;
+const MAX_ANNOUNCED_GAP: usize = 12;
 /// An entry names its part within this many bytes.
 const REACH: usize = 240;
 
@@ -41,7 +42,11 @@ pub(super) fn find(document: &Document, snapshot: &Snapshot) -> Option<Span> {
             LineKind::Blank | LineKind::Aside => None,
         };
         let Some(part) = part.filter(|_| placeholder::find(text).is_none()) else { continue };
-        if !is_announced && entries.last().is_some_and(|(last, _)| line.number - last.number > MAX_GAP) {
+        let is_far = |last: &Line<'_>| match is_announced {
+            true => line.number - last.number > MAX_ANNOUNCED_GAP && last.kind != LineKind::Heading,
+            false => line.number - last.number > MAX_GAP,
+        };
+        if entries.last().is_some_and(|(last, _)| is_far(last)) {
             entries.clear();
         }
         if entries.iter().all(|(_, known)| *known != part) {
@@ -60,7 +65,7 @@ fn drawn_part(line: &str, is_announced: bool) -> Option<&str> {
     let text = line.trim_start_matches(|it: char| it.is_whitespace() || "|`+-".contains(it) || is_box(it));
     let name = first_word(text);
     let is_drawn = line.contains(is_box) || name.ends_with('/') || (is_announced && is_path(name));
-    (is_drawn && !command::is_script_path(name) && !name.starts_with("//")).then_some(name)
+    (is_drawn && !command::is_script_path(name) && !name.starts_with("//")).then(|| name.trim_start_matches('/'))
 }
 
 fn is_box(character: char) -> bool {
@@ -70,7 +75,7 @@ fn is_box(character: char) -> bool {
 /// The real part that a list item, table row or heading is about, if it also says what the part is for.
 fn listed_part<'a>(kind: LineKind, line: &'a str, is_announced: bool, snapshot: &Snapshot) -> Option<&'a str> {
     let is_entry = is_list_item(line) || line.starts_with(['|', '`', '*']) || line.contains(is_box);
-    if !is_entry && !is_announced {
+    if !(is_entry || (is_announced && kind == LineKind::Heading)) {
         return None;
     }
     let text = without_markers(line).trim_start_matches(|it: char| it == '[' || it == ' ' || is_box(it));
@@ -104,9 +109,8 @@ fn is_part(written: &str, snapshot: &Snapshot) -> bool {
     let name = paths::file_name(path);
     let is_document = paths::extension(name).is_some_and(|it| it.eq_ignore_ascii_case("md") || it == "txt");
     let is_aside = path.starts_with('.') || path.starts_with("docs/") || discovery::classify(name).is_some();
-    let is_tail = |real: &str| real.ends_with(path);
-    !name.is_empty()
-        && !is_document
-        && !is_aside
-        && (snapshot.exists(path) || snapshot.named(name).take(64).any(is_tail))
+    // In prose, `/team` is as likely a route or a slash command.
+    let is_tail = |real: &str| real.ends_with(path) && !real.starts_with('.') && !written.starts_with('/');
+    let is_real = || snapshot.exists(path) || snapshot.named(name).take(64).any(is_tail);
+    !name.is_empty() && !is_document && !is_aside && is_real()
 }

@@ -15,6 +15,8 @@ use super::instructions::Instruction;
 use super::shell::Purpose;
 use crate::text::Place;
 
+pub use self::commands::is_unwritten_script;
+pub use self::description::is_boilerplate;
 pub use self::state::is_real;
 
 const DATA: &str = include_str!("../../data/cold-start.txt");

@@ -83,8 +83,11 @@ impl Purpose {
     }
 
     fn of(name: &str) -> Option<Self> {
+        // Gradle's tasks open with their verb, as in `lintDebug`.
+        let verb = name.split(char::is_uppercase).next().unwrap_or_default();
         let name = name.to_ascii_lowercase();
-        let has = |words: &Vocabulary| words.has(&name) || name.split([':', '-', '_', '.']).any(|part| words.has(part));
+        let parts = || [&name, verb].into_iter().chain(name.split([':', '-', '_', '.']));
+        let has = |words: &Vocabulary| parts().any(|part| words.has(part));
         WORDS.iter().find(|(_, words)| has(words)).map(|(purpose, _)| *purpose)
     }
 }
@@ -154,6 +157,7 @@ mod tests {
             ("mvn -DskipTests verify", Some(Purpose::Build)),
             ("cargo run -- check", Some(Purpose::Start)),
             ("./init.sh", Some(Purpose::Setup)),
+            ("./gradlew lintDebug", Some(Purpose::Static)),
             ("git commit -m test", None),
         ] {
             assert_eq!(Script::parse(line).commands[0].purpose(), purpose, "{line}");

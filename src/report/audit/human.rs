@@ -58,6 +58,9 @@ impl Page {
         let base = repository.since_base().map(|text| format!(", {text}")).unwrap_or_default();
         self.wrapped("", &format!("{} scores {score}{base}", look.paint(Tone::Strong, &repository.title)));
         self.answers(repository);
+        if let Some(standing) = repository.standing() {
+            self.wrapped("    ", &standing);
+        }
         self.loads(repository);
         self.heading("Verification layers");
         for (layer, command) in &repository.verification_layers {
@@ -71,7 +74,7 @@ impl Page {
         }
         for gain in &repository.gains {
             let points = look.paint(Tone::Good, format_args!("{:>7}", format!("+{}", gain.points)));
-            self.wrapped(&format!("{points} "), &format!("{}{}", gain.help, self.aside(gain.origin())));
+            self.wrapped(&format!("{points} "), &format!("{}{}", gain.remedy(), self.aside(gain.origin())));
         }
         self.line("");
         self.wrapped("", &format!("Findings before waivers: {}. `harness-lint check` shows them.", repository.tally()));

@@ -32,11 +32,12 @@ fn repository(repository: &Repository) -> Vec<String> {
         vec![agent.title().to_owned(), load.tokens.to_string(), lines.join("<br>")]
     });
     let gains =
-        repository.gains.iter().map(|it| vec![format!("+{}", it.points), [escape(&it.help), origin(it)].concat()]);
+        repository.gains.iter().map(|it| vec![format!("+{}", it.points), [escape(&it.remedy()), origin(it)].concat()]);
     vec![
         format!("## Harness audit: {} scores {}/100", escape(&repository.title), repository.score),
         repository.since_base().map(|text| format!("It scored {text}.")).unwrap_or_default(),
         table(&["Question", "Answer", "Where"], answers),
+        repository.standing().unwrap_or_default(),
         table(&["Gain", "Change"], gains),
         table(&["Subsystem", "Points", "Where they went"], subsystems),
         table(&["Verification layer", "Command"], layers),

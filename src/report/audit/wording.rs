@@ -20,6 +20,15 @@ pub fn location(path: &str, line: Option<usize>) -> String {
     line.map_or_else(|| path.to_owned(), |line| format!("{path}:{line}"))
 }
 
+/// `clause` as the start of a sentence, unless it opens with a file name.
+fn capitalised(clause: &str) -> String {
+    let mut text = clause.to_owned();
+    if clause.split(' ').next().is_some_and(|word| !word.is_empty() && word.bytes().all(|it| it.is_ascii_lowercase())) {
+        text[..1].make_ascii_uppercase();
+    }
+    text
+}
+
 /// "+3", "-0.5", or nothing if the two are the same.
 fn difference(before: f64, now: f64) -> Option<String> {
     Some(tenths(now - before)).filter(|change| *change != 0.0).map(|change| format!("{change:+}"))
@@ -41,6 +50,15 @@ impl Answer {
 }
 
 impl Loss {
+    /// What to do. A rule's help takes its finding as read, so that comes first.
+    pub fn remedy(&self) -> String {
+        if self.rule.is_some() {
+            format!("{}. {}", capitalised(&self.reason), self.help)
+        } else {
+            self.help.to_string()
+        }
+    }
+
     /// The first finding's place and rule, and how many more there are.
     pub fn origin(&self) -> Option<String> {
         let more = if self.findings > 1 { format!(" and {} more", self.findings - 1) } else { String::new() };
@@ -87,6 +105,13 @@ impl Repository {
         }
     }
 
+    /// "Features: 3 passing, 1 open.", if there are any.
+    pub(super) fn standing(&self) -> Option<String> {
+        let states = self.features.iter().filter(|(_, number)| **number > 0);
+        let counts: Vec<_> = states.map(|(state, number)| format!("{number} {state}")).collect();
+        (!counts.is_empty()).then(|| format!("Features: {}.", counts.join(", ")))
+    }
+
     /// "1 error, 2 warnings, 0 advice"
     pub(super) fn tally(&self) -> String {
         let counts = self.summary.iter().map(|(level, &number)| match level.name() {
@@ -99,7 +124,7 @@ impl Repository {
 
 impl Gap {
     pub(super) fn extent(&self, report: &Report) -> String {
-        format!("{} of {} lose {} on average", self.repositories, report.repositories.len(), self.points)
+        format!("{} of {} lose {} points on average", self.repositories, report.repositories.len(), self.points)
     }
 }
 

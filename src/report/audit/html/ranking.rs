@@ -13,7 +13,10 @@ use crate::text::count;
 pub fn body(report: &Report) -> Markup {
     let ranked = report.ranked();
     let complete = ranked.iter().filter(|it| it.answered() == it.cold_start.len()).count();
-    let subtitle = format!("The median score is {}. All five questions have answers in {complete}.", report.median());
+    let subtitle = format!(
+        "The median score is {}. A fresh agent can answer all five questions in {complete} of them.",
+        report.median()
+    );
     html! {
         .overview {
             (masthead(report.median(), &count(ranked.len(), "repository"), &subtitle))

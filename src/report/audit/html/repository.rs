@@ -89,8 +89,8 @@ fn gains(repository: &Repository) -> Markup {
                     .entry {
                         span.points.good { "+" (gain.points) }
                         div {
-                            p { (prose(&gain.help)) }
-                            p.note { (prose(&gain.origin().unwrap_or_else(|| gain.reason.to_string()))) }
+                            p { (prose(&gain.remedy())) }
+                            @if let Some(origin) = gain.origin() { p.note { (origin) } }
                         }
                     }
                 }
