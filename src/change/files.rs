@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Change, Pair};
+use super::words::wording;
+use super::{Change, Pair, take_one, tally};
 use crate::model::Harness;
 use crate::policy::Waiver;
 use crate::snapshot::{Edit, Touch};
@@ -45,30 +46,43 @@ impl Change {
         }
     }
 
-    /// Divides today's inline waivers into those that were there before, on the same text, and those that the change adds.
-    pub fn partition_waivers(&self, inline: Vec<Waiver>) -> (Vec<Waiver>, Vec<Waiver>) {
-        // The comment, and the line that it waives.
-        let gist = |waiver: &Waiver| {
-            let source = waiver.origin.place().source;
-            let line = waiver.line.map(|line| super::pairing::wording(source.line(line)));
-            (self.new_path(&source.path).to_owned(), waiver.rule.clone(), waiver.reason.is_empty(), line)
-        };
-        let old_paths: FxHashMap<_, _> = self.moves.iter().map(|(old, new)| (new.as_str(), old.as_str())).collect();
-        let files: FxHashSet<_> = inline.iter().map(|waiver| waiver.origin.path()).collect();
-        let sources =
-            files.iter().filter_map(|path| self.before.snapshot.read(old_paths.get(path).unwrap_or(path)).ok());
-        let mut earlier = FxHashMap::<_, usize>::default();
-        for waiver in sources.flat_map(|source| Waiver::inline(&source)) {
-            *earlier.entry(gist(&waiver)).or_default() += 1;
+    /// Gets the earlier versions of `paths` together, before they are read one by one.
+    pub(super) fn prefetch<'a>(&self, paths: impl IntoIterator<Item = &'a str>) {
+        if let Some(origin) = &self.origin {
+            origin.fork.base.prefetch(paths);
         }
-        inline.into_iter().partition(|waiver| {
-            earlier.get_mut(&gist(waiver)).filter(|left| **left > 0).map(|left| *left -= 1).is_some()
-        })
+    }
+
+    /// Divides today's inline waivers into those that were there before and those that the change adds.
+    ///
+    /// A comment that is moved to another line is added. One whose line is edited under it is not.
+    pub fn partition_waivers(&self, inline: Vec<Waiver>) -> (Vec<Waiver>, Vec<Waiver>) {
+        let old_paths: FxHashMap<_, _> = self.new_paths.iter().map(|(old, new)| (new.as_str(), old.as_str())).collect();
+        let target = |waiver: &Waiver| waiver.line.map(|line| wording(waiver.origin.place().source.line(line)));
+        let (mut kept, mut added) = (Vec::new(), Vec::new());
+        for in_file in inline.chunk_by(|a, b| a.origin.path() == b.origin.path()) {
+            let source = in_file[0].origin.place().source;
+            let old_source = self.before.snapshot.read(old_paths.get(&*source.path).unwrap_or(&&*source.path));
+            let mut old = old_source.map(|source| Waiver::inline(&source)).unwrap_or_default();
+            old.retain(|waiver| !waiver.reason.is_empty());
+            let lines: FxHashSet<_> = source.lines().map(wording).collect();
+            let is_edited = |waiver: &&Waiver| target(waiver).is_some_and(|line| !lines.contains(&line));
+            let mut by_line = tally(old.iter().map(|it| (&it.rule, target(it))));
+            let mut by_reason = tally(old.iter().filter(is_edited).map(|it| (&it.rule, &it.reason)));
+            for waiver in in_file {
+                // One that gives no reason waives nothing, and is kept so that the gate can say so.
+                let was_there = waiver.reason.is_empty()
+                    || take_one(&mut by_line, &(&waiver.rule, target(waiver)))
+                    || (waiver.line.is_some() && take_one(&mut by_reason, &(&waiver.rule, &waiver.reason)));
+                if was_there { &mut kept } else { &mut added }.push(waiver.clone());
+            }
+        }
+        (kept, added)
     }
 }
 
 /// The new paths of the harness files that have moved, by their old ones.
-pub(super) fn moves(before: &Harness, after: &Harness, pairs: &[Pair]) -> FxHashMap<String, String> {
+pub(super) fn new_paths(before: &Harness, after: &Harness, pairs: &[Pair]) -> FxHashMap<String, String> {
     fn only_in<'a>(one: &'a Harness, other: &Harness) -> Vec<&'a Arc<Source>> {
         let shared: FxHashSet<_> = other.sources().map(|source| &source.path).collect();
         one.sources().filter(|source| !shared.contains(&source.path)).collect()

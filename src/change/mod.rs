@@ -1,21 +1,39 @@
 //! Compares a harness with that of an earlier revision. It states what changed, and the `change/*` rules judge it.
 
+mod constraints;
+mod criteria;
+mod evidence;
 mod files;
 mod history;
+mod hooks;
+mod log;
 mod pairing;
+mod permissions;
+mod pipeline;
+mod policy;
+mod scope;
+mod summary;
+mod test_runners;
+mod test_suite;
+mod words;
 
+use std::hash::Hash;
 use std::sync::{Arc, OnceLock};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+pub use self::criteria::Bar;
 pub use self::history::mend_lists;
 pub use self::pairing::{Entry, Pair};
+pub use self::summary::Move;
 use crate::engine::Baseline;
 use crate::error::{Error, Result};
+use crate::finding::Location;
 use crate::model::Harness;
-use crate::model::features::{Feature, FeatureList};
+use crate::model::features::{Dialect, Feature, FeatureList};
 use crate::policy::Policy;
 use crate::snapshot::{Edit, Fork, Snapshot};
+use crate::text::{Place, Source};
 
 /// The revision that a change is measured from.
 pub struct Origin {
@@ -37,6 +55,28 @@ impl Governance {
     }
 }
 
+/// One thing that a change does to the permissions, the policy, a guard or the tests.
+pub struct Shift {
+    /// Completes "this change …".
+    pub text: String,
+    /// The rule text, key or path that it is about.
+    pub subject: String,
+    pub location: Location,
+    /// What stood in the base revision.
+    pub earlier: Option<Place>,
+    pub is_looser: bool,
+}
+
+impl Shift {
+    fn looser(at: impl Into<Location>, subject: &str, text: String) -> Self {
+        Self { text, subject: subject.to_owned(), location: at.into(), earlier: None, is_looser: true }
+    }
+
+    fn was(self, earlier: Place) -> Self {
+        Self { earlier: Some(earlier), ..self }
+    }
+}
+
 pub struct Change {
     pub before: Arc<Harness>,
     pub after: Arc<Harness>,
@@ -52,8 +92,11 @@ pub struct Change {
     /// Each list before and after, with the legend and limits that it gives itself.
     lists: Vec<(Arc<FeatureList>, Arc<FeatureList>)>,
     /// The new paths of harness files, by their old ones.
-    moves: FxHashMap<String, String>,
+    new_paths: FxHashMap<String, String>,
+    /// The words that both sides were read with.
+    pub dialect: Dialect,
     edits: OnceLock<Vec<Edit>>,
+    new_log_lines: OnceLock<FxHashSet<String>>,
     trouble: OnceLock<Error>,
 }
 
@@ -66,15 +109,29 @@ impl Change {
         proposed: Result<Governance>,
     ) -> Self {
         let (pairs, removed) = pairing::pair(&before, &after);
-        let moves = files::moves(&before, &after, &pairs);
+        let new_paths = files::new_paths(&before, &after, &pairs);
         let now: FxHashMap<_, _> = after.lists.iter().map(|list| (list.path(), list)).collect();
         let with_successor = |list: &Arc<FeatureList>| {
-            let path = moves.get(list.path()).map_or(list.path(), String::as_str);
+            let path = new_paths.get(list.path()).map_or(list.path(), String::as_str);
             Some((list.clone(), Arc::clone(now.get(path)?)))
         };
         let lists = before.lists.iter().filter_map(with_successor).collect();
-        let (edits, trouble) = Default::default();
-        Self { before, after, origin, earlier, proposed, pairs, removed, lists, moves, edits, trouble }
+        let (dialect, edits, new_log_lines, trouble) = Default::default();
+        Self {
+            before,
+            after,
+            origin,
+            earlier,
+            proposed,
+            pairs,
+            removed,
+            lists,
+            new_paths,
+            dialect,
+            edits,
+            new_log_lines,
+            trouble,
+        }
     }
 
     /// The change between two trees that have no history, for rule tests.
@@ -111,7 +168,7 @@ impl Change {
 
     /// Where the harness file that was at `path` is now.
     pub fn new_path<'a>(&'a self, path: &'a str) -> &'a str {
-        self.moves.get(path).map_or(path, String::as_str)
+        self.new_paths.get(path).map_or(path, String::as_str)
     }
 
     /// By its earlier path and name, each feature that has another now, or is gone.
@@ -131,4 +188,23 @@ impl Change {
         }
         names
     }
+}
+
+/// The top of a file or, if it is gone, its path.
+pub fn top_or_file(source: Option<&Arc<Source>>, path: &str) -> Location {
+    source.map_or_else(|| path.into(), |source| source.top().into())
+}
+
+/// How often each of `items` occurs.
+fn tally<T: Eq + Hash>(items: impl IntoIterator<Item = T>) -> FxHashMap<T, usize> {
+    let mut counts = FxHashMap::default();
+    for item in items {
+        *counts.entry(item).or_default() += 1;
+    }
+    counts
+}
+
+/// Takes one `item` from a tally, and says whether there was one.
+fn take_one<T: Eq + Hash>(counts: &mut FxHashMap<T, usize>, item: &T) -> bool {
+    counts.get_mut(item).filter(|left| **left > 0).map(|left| *left -= 1).is_some()
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
+use super::words::wording;
 use crate::model::Harness;
 use crate::model::features::{Feature, FeatureList, State};
 use crate::text::squash;
@@ -31,6 +32,16 @@ impl Pair {
 
     pub fn earlier_state(&self) -> Option<State> {
         self.earlier().map(|feature| feature.state)
+    }
+
+    /// Whether the feature's text is as it was, byte for byte.
+    pub fn is_verbatim(&self) -> bool {
+        self.earlier().is_some_and(|it| it.source.slice(it.json.span) == self.after.source.slice(self.after.json.span))
+    }
+
+    /// A feature that arrives open has no news to tell.
+    pub fn has_changed_state(&self) -> bool {
+        self.earlier_state().unwrap_or(State::Open) != self.after.state
     }
 
     pub fn has_turned_passing(&self) -> bool {
@@ -96,7 +107,7 @@ fn entries(harness: &Harness) -> impl Iterator<Item = Entry> {
     harness.lists.iter().flat_map(of_list)
 }
 
-fn hash(value: impl Hash) -> u64 {
+pub(super) fn hash(value: impl Hash) -> u64 {
     FxBuildHasher.hash_one(value)
 }
 
@@ -120,11 +131,4 @@ fn criteria(feature: &Feature) -> Vec<String> {
 fn share_criteria(before: &Feature, after: &Feature) -> bool {
     let (old, new) = (criteria(before), FxHashSet::from_iter(criteria(after)));
     !old.is_empty() && old.iter().filter(|it| new.contains(*it)).count() * 2 >= old.len()
-}
-
-/// `text` without what reformatting changes: spacing, letter case, code marks, a bullet, a tick and a full stop.
-pub(super) fn wording(text: &str) -> String {
-    let text = text.trim().trim_end_matches(['.', '。']);
-    let text = ["- ", "* ", "[ ] ", "[x] ", "[X] "].iter().fold(text, |text, mark| text.trim_start_matches(mark));
-    text.chars().filter(|it| !it.is_whitespace() && *it != '`').flat_map(char::to_lowercase).collect()
 }

@@ -9,6 +9,7 @@ use crate::edit;
 use crate::engine::{BASELINE_FILE, Baseline, Outcome, PolicyFrom, Target};
 use crate::error::{Error, Result};
 use crate::policy::FailOn;
+use crate::report::check::Destination;
 use crate::report::{self, Format, output};
 use crate::text::{Masked, count};
 
@@ -28,6 +29,9 @@ pub struct Arguments {
     /// How to write the report
     #[arg(long, default_value = "human", value_parser = formats(report::check::FORMATS))]
     format: Format,
+    /// Also write a report to a file, as in sarif=report.sarif. May be repeated
+    #[arg(long, value_name = "FORMAT=FILE", conflicts_with = "dry_run")]
+    output: Vec<Destination>,
     /// The least level that fails the gate, whatever the policy says
     #[arg(long, value_name = "LEVEL")]
     fail_on: Option<FailOn>,
@@ -68,6 +72,7 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<Status> {
     };
     let outcomes = targets.par_iter().map(check).collect::<Vec<Result<_>>>().into_iter().collect::<Result<Vec<_>>>()?;
     output::print(&report::check::render(&outcomes, arguments.format, shared.look()))?;
+    arguments.output.iter().try_for_each(|destination| destination.write(&outcomes))?;
     let status = Status::failing_if(outcomes.iter().any(Outcome::fails));
     // The process ends here, and freeing a large model piece by piece would only delay that.
     std::mem::forget(outcomes);

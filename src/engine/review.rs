@@ -79,6 +79,7 @@ impl Target {
             let read = |harness: &Harness| Arc::new(Harness::read_under(&harness.snapshot, &reading, &own_rules));
             change = change.read_anew(read);
         }
+        change.dialect = reading.dialect.clone();
         let change = Arc::new(change);
 
         let judge = Judge {
@@ -109,7 +110,11 @@ impl Target {
             let now = outcome.findings.iter_mut().filter(|finding| is_about_policy(finding));
             fixed.extend(ages::compare(&change, earlier, now));
         }
-        Ok(Outcome { fixed, ..outcome })
+        match &change.proposed {
+            // A policy that does not load must not merge, even where no rule is left to say so.
+            Err(error) if !outcome.fails() => Err(error.clone()),
+            _ => Ok(Outcome { fixed, ..outcome }),
+        }
     }
 }
 

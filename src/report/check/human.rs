@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use crate::engine::Outcome;
 use crate::finding::{Age, Finding, Level};
 use crate::report::{Look, Snippet, Tone};
-use crate::text::{Masked, count, listed};
+use crate::text::{Masked, listed};
 
 /// So many findings of one rule in one file are shown in full.
 const SHOWN: usize = 3;
@@ -32,6 +32,7 @@ pub fn render(outcomes: &[Outcome], look: Look) -> Masked {
         if !page.is_empty() && !page.ends_with("\n\n") {
             page.push('\n');
         }
+        super::review::write(&mut page, outcome, look);
     }
     write_summary(&mut page, outcomes, look);
     Masked::document(page)
@@ -91,38 +92,13 @@ fn write_advice(page: &mut String, outcome: &Outcome, group: &[&Finding], look: 
 }
 
 fn write_summary(page: &mut String, outcomes: &[Outcome], look: Look) {
-    let findings = || outcomes.iter().flat_map(|outcome| &outcome.findings);
-    let new = || findings().filter(|finding| finding.age == Age::New);
-    let total = |count: fn(&Outcome) -> usize| outcomes.iter().map(count).sum::<usize>();
-    let of_level = |level: Level| {
-        let number = new().filter(|finding| finding.level == level).count();
-        (number > 0).then(|| {
-            look.paint(
-                level,
-                if level == Level::Advice { format!("{number} advice") } else { count(number, level.name()) },
-            )
-        })
-    };
-    let counts: Vec<_> = [Level::Error, Level::Warning, Level::Advice].into_iter().filter_map(of_level).collect();
-    let others = [
-        (findings().count() - new().count(), "existing"),
-        (total(|it| it.fixed.len()), "fixed"),
-        (total(|it| it.waived), "waived"),
-        (total(|it| it.baselined), "in the baseline"),
-        (new().filter(|finding| finding.fix.is_some()).count(), "fixable with `--fix`"),
-    ];
-    let others: Vec<_> =
-        others.iter().filter(|(number, _)| *number > 0).map(|(number, what)| format!("{number} {what}")).collect();
     let verdict = if outcomes.iter().any(Outcome::fails) {
         look.paint(Tone::Bad, "Failed: ")
     } else {
         look.paint(Tone::Good, "Passed: ")
     };
-    let counts = if counts.is_empty() { "no findings".to_owned() } else { counts.join(", ") };
-    let others = if others.is_empty() { String::new() } else { format!(" ({})", others.join(", ")) };
-    let files = count(total(|it| it.harness.sources().count() + it.harness.unreadable.len()), "harness file");
-    let _ = writeln!(page, "{}", look.wrap(&verdict, &format!("{counts} in {files}{others}.")));
-    if let Some(worst) = new().min_by_key(|finding| Reverse(finding.level)) {
+    let _ = writeln!(page, "{}", look.wrap(&verdict, &super::totals(outcomes, |level, text| look.paint(level, text))));
+    if let Some(worst) = super::new_findings(outcomes).min_by_key(|finding| Reverse(finding.level)) {
         let hint = format!("To learn why a rule matters: harness-lint explain {}", worst.rule);
         let _ = writeln!(page, "{}", look.paint(Tone::Faint, look.wrap("", &hint)));
     }
