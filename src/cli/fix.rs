@@ -4,8 +4,8 @@ use super::Shared;
 use crate::edit::Mending;
 use crate::engine::Target;
 use crate::error::Result;
+use crate::report::fix as report;
 use crate::report::output;
-use crate::report::verify::fix as report;
 
 /// Mends what is mechanical in `targets` or, for a dry run, prints the diff. Says whether there was anything to mend.
 pub fn run(targets: &[Target], is_dry_run: bool, shared: &Shared) -> Result<bool> {

@@ -5,8 +5,8 @@ use std::io::IsTerminal;
 use super::{Shared, Status};
 use crate::error::Result;
 use crate::hook::Event;
+use crate::report::hook as report;
 use crate::report::output;
-use crate::report::verify::hook as report;
 
 pub fn run(shared: &Shared) -> Result<Status> {
     let input = std::io::stdin().lock();

@@ -21,11 +21,12 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
+use clap::{Args, ColorChoice, CommandFactory, Parser, Subcommand, ValueEnum};
 
 use crate::engine::{Project, Target};
 use crate::error::Result;
 use crate::report::{self, Format, Look, output};
+use crate::text::{Masked, did_you_mean};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -144,17 +145,18 @@ pub fn run() -> ExitCode {
     let command = command_word(&arguments);
     // Claude Code takes status 2 from a hook as an order to block the agent.
     let trouble = if command == Some("hook") { Status::Fail } else { Status::Trouble };
+    let slip = arguments.get(1).filter(|_| command.is_none()).and_then(mistyped_command);
     if command.is_none() {
         arguments.insert(1.min(arguments.len()), "check".into());
     }
     crate::script::set_abort_status(trouble as i32);
     let status = match Cli::try_parse_from(arguments) {
         Ok(Cli { command, shared }) => dispatch(command, &shared).unwrap_or_else(|error| {
-            shared.complain(&error);
+            shared.complain(&slip.into_iter().fold(error, crate::Error::with_help));
             trouble
         }),
         Err(usage) if usage.use_stderr() => {
-            output::note(&crate::text::Masked::block(&usage.to_string()));
+            output::note(&Masked::block(&usage.to_string()));
             trouble
         }
         Err(help) => {
@@ -180,6 +182,12 @@ fn command_word(arguments: &[OsString]) -> Option<&str> {
             }
         }
     }
+}
+
+/// A suggestion for a word that is no path, and resembles a command.
+fn mistyped_command(word: &OsString) -> Option<String> {
+    let word = word.to_str().filter(|word| !word.starts_with('-') && !Path::new(word).exists())?;
+    did_you_mean(word, Cli::command().get_subcommands().map(clap::Command::get_name))
 }
 
 fn dispatch(command: Command, shared: &Shared) -> Result<Status> {

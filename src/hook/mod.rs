@@ -16,7 +16,6 @@ use crate::finding::{Age, Finding, Level};
 use crate::policy::Policy;
 use crate::snapshot::Snapshot;
 use crate::text::paths;
-use crate::verify::head_commit;
 
 /// The parts of an event that we use.
 #[derive(Deserialize)]
@@ -84,7 +83,7 @@ impl Event {
         let start = Session::of(&target, self.session_id.as_deref()).and_then(|session| session.start());
         let review = |base: &str| target.review(organisation, base, PolicyFrom::Base);
         let since_head = || match review("HEAD") {
-            Err(_) if head_commit(&*target.snapshot()?).is_none() => target.open(organisation)?.check(),
+            Err(_) if target.snapshot()?.surroundings.history.head().is_none() => target.open(organisation)?.check(),
             outcome => outcome,
         };
         let outcome = match start {

@@ -8,7 +8,6 @@ use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
 use crate::engine::Target;
 use crate::snapshot::Snapshot;
-use crate::verify::head_commit;
 
 const FOLDER: &str = "harness-lint-sessions";
 const KEPT_FOR: Duration = Duration::from_secs(30 * 24 * 60 * 60);
@@ -39,8 +38,8 @@ impl Session {
         let Some(folder) = self.file.parent().filter(|_| !continues || self.start().is_none()) else { return };
         forget_old(folder);
         // Where git's folder is read-only, Stop compares with HEAD.
-        let _ =
-            fs::create_dir_all(folder).and_then(|()| fs::write(&self.file, head_commit(snapshot).unwrap_or_default()));
+        let _ = fs::create_dir_all(folder)
+            .and_then(|()| fs::write(&self.file, snapshot.surroundings.history.head().unwrap_or_default()));
     }
 
     pub fn start(&self) -> Option<Start> {

@@ -15,7 +15,7 @@ use serde_json::{Value, from_value, json};
 
 use self::workspace::Workspace;
 use crate::error::{Error, Result};
-use crate::report::verify::editor;
+use crate::report::editor;
 
 struct Server<'a> {
     connection: Connection,

@@ -12,7 +12,7 @@ use crate::engine::Outcome;
 use crate::error::{Error, Result};
 use crate::finding::Finding;
 use crate::hook::check_snapshot;
-use crate::report::verify::editor::{Buffers, Files};
+use crate::report::editor::{Buffers, Files};
 use crate::snapshot::Snapshot;
 use crate::text::paths;
 

@@ -8,7 +8,7 @@ use super::root::{Document, Root};
 use super::uri;
 use crate::engine::find_root;
 use crate::model::discovery;
-use crate::report::verify::editor::Files;
+use crate::report::editor::Files;
 use crate::text::paths;
 
 #[derive(Default)]

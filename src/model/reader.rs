@@ -123,7 +123,7 @@ impl Reader<'_> {
 
     fn read_each(&mut self, mut sightings: Vec<(String, Sighting)>) {
         sightings.retain(|(path, _)| self.seen.insert(path.clone()));
-        for (path, _) in sightings.iter().filter(|(_, sighting)| sighting.kind == Kind::Progress).take(2) {
+        if let Some((path, _)) = sightings.iter().find(|(_, sighting)| sighting.kind == Kind::Progress) {
             self.snapshot.surroundings.history.begin_dating(path);
         }
         let parsed: Vec<_> =

@@ -7,8 +7,9 @@ use std::time::{Duration, Instant};
 use rhai::packages::{
     BasicArrayPackage, BasicMapPackage, BasicMathPackage, CorePackage, LogicPackage, MoreStringPackage, Package,
 };
-use rhai::{Dynamic, Engine, EvalAltResult, Position};
+use rhai::{Dynamic, Engine, EvalAltResult, NativeCallContext, Scope};
 
+use super::values::{List, Object};
 use super::{allocator, api};
 use crate::report::output;
 use crate::text::Masked;
@@ -34,14 +35,16 @@ pub(super) static ENGINE: LazyLock<Engine> = LazyLock::new(|| {
     BasicArrayPackage::init(&mut library);
     BasicMapPackage::init(&mut library);
     MoreStringPackage::init(&mut library);
+    // Left lazy, every lookup that misses would hash the whole library again.
+    library.register_lazy_functions();
     engine.register_global_module(library.into());
     engine.disable_symbol("eval");
     engine.set_max_call_levels(MAX_CALL_DEPTH).set_max_expr_depths(128, 128);
     engine.set_fail_on_invalid_map_property(true).set_strict_variables(true);
     // The engine is shared, and threads would queue for its interner.
     engine.set_max_strings_interned(0);
-    engine.register_fn("sleep", |_: rhai::INT| stop("a rule may not sleep"));
-    engine.register_fn("sleep", |_: rhai::FLOAT| stop("a rule may not sleep"));
+    engine.register_fn("sleep", |call: NativeCallContext<'_>, _: rhai::INT| refuse_sleep(&call));
+    engine.register_fn("sleep", |call: NativeCallContext<'_>, _: rhai::FLOAT| refuse_sleep(&call));
     engine.on_progress(|operations| {
         // One operation on a large value is slow, so the clock is read often once the script holds much.
         let held = allocator::held_bytes();
@@ -54,14 +57,23 @@ pub(super) static ENGINE: LazyLock<Engine> = LazyLock::new(|| {
             None
         }
     });
+    #[allow(deprecated, reason = "Rhai marks it so only to say that it may change")]
+    engine.on_var(|name, _, context| Ok(unlocked(name, context.scope())));
     engine.on_print(print).on_debug(|text, _, _| print(text));
     api::register(&mut engine);
     engine
 });
 
-/// An error that `try` cannot catch.
-fn stop(reason: &str) -> Result<(), Box<EvalAltResult>> {
-    Err(EvalAltResult::ErrorTerminated(Dynamic::from(reason.to_owned()), Position::NONE).into())
+/// With an error that `try` cannot catch.
+fn refuse_sleep(call: &NativeCallContext<'_>) -> Result<(), Box<EvalAltResult>> {
+    Err(EvalAltResult::ErrorTerminated("a rule may not sleep".into(), call.call_position()).into())
+}
+
+/// Rhai locks a variable while a method runs on it, so `it.notes.some(|note| it.id in note)` would be a "data race".
+/// Model values and options are read-only, so each use of a captured one can have its own handle.
+fn unlocked(name: &str, scope: &Scope<'_>) -> Option<Dynamic> {
+    let captured = scope.get(name).filter(|value| value.is_shared())?;
+    (name == "options" || captured.is::<Object>() || captured.is::<List>()).then(|| captured.flatten_clone())
 }
 
 fn print(text: &str) {

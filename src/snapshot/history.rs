@@ -12,34 +12,37 @@ use crate::error::{Error, Result};
 /// Outside a work tree there is no history, and every answer is "unknown".
 pub struct History {
     work_tree: Option<Arc<WorkTree>>,
-    walks: Mutex<FxHashMap<String, Call>>,
+    /// The one walk that was started ahead of its question, until that is asked.
+    begun: OnceLock<(String, Mutex<Option<Call>>)>,
     ages: Mutex<FxHashMap<(String, usize), bool>>,
     trouble: OnceLock<Error>,
 }
 
 impl History {
     pub(super) fn new(work_tree: Option<Arc<WorkTree>>) -> Self {
-        Self { work_tree, walks: Mutex::default(), ages: Mutex::default(), trouble: OnceLock::new() }
+        Self { work_tree, begun: OnceLock::new(), ages: Mutex::default(), trouble: OnceLock::new() }
     }
 
     pub(super) fn trouble(&self) -> Option<Error> {
         self.trouble.get().cloned()
     }
 
-    /// Starts git on what [`History::is_older_than`] will ask, so that the two do not wait for each other.
+    /// The commit that is checked out, unless there is no git or no commit yet.
+    pub fn head(&self) -> Option<String> {
+        let answer = self.work_tree.as_ref()?.git.run(&["rev-parse", "--verify", "--quiet", "HEAD"]);
+        Some(String::from_utf8(answer.ok()?).ok()?.trim().to_owned())
+    }
+
+    /// Starts git on what [`History::is_older_than`] will ask, so that it runs beside other work. Only the first call counts.
     pub fn begin_dating(&self, path: &str) {
-        if !locked(&self.walks).contains_key(path)
-            && let Some(walk) = self.walk(path)
-        {
-            locked(&self.walks).insert(path.to_owned(), walk);
-        }
+        self.begun.get_or_init(|| (path.to_owned(), Mutex::new(self.walk(path))));
     }
 
     /// Whether more than `commits` commits have landed since `path` last changed. Uncommitted work is a change.
     pub fn is_older_than(&self, path: &str, commits: usize) -> bool {
         let mut ages = locked(&self.ages);
         *ages.entry((path.to_owned(), commits)).or_insert_with(|| {
-            let begun = locked(&self.walks).remove(path);
+            let begun = self.begun.get().filter(|(begun, _)| begun == path).and_then(|(_, walk)| locked(walk).take());
             let Some(mut walk) = begun.or_else(|| self.walk(path)) else { return false };
             // Each commit prints an "@" line, and one that changes the file follows it with a ":" line.
             let lines = walk.output().into_iter().flat_map(|output| output.split(b'\n')).map_while(|line| line.ok());

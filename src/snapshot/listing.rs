@@ -49,6 +49,10 @@ impl Listing {
         self.entries.is_empty()
     }
 
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
     /// Every entry, unlisted folders included.
     pub fn entries(&self) -> impl Iterator<Item = &str> {
         self.entries.iter().map(|span| &self.text[span.range()])

@@ -7,6 +7,7 @@ mod ignore;
 mod listing;
 mod memory;
 mod revision;
+mod tracked;
 mod work_tree;
 
 use std::path::{Path, PathBuf};
@@ -138,8 +139,8 @@ type Reading = Arc<OnceLock<Result<Arc<Source>, ReadError>>>;
 pub struct Snapshot {
     pub surroundings: Arc<Surroundings>,
     tree: Arc<dyn Tree>,
-    entries: Mutex<FxHashMap<String, Option<Entry>>>,
-    sources: Mutex<FxHashMap<String, Reading>>,
+    entries: Arc<Mutex<FxHashMap<String, Option<Entry>>>>,
+    sources: Arc<Mutex<FxHashMap<String, Reading>>>,
 }
 
 impl Snapshot {
@@ -165,7 +166,7 @@ impl Snapshot {
 
     /// Other files in the same surroundings: an earlier revision, or these files with unsaved edits.
     pub fn with_tree(&self, tree: Arc<dyn Tree>) -> Self {
-        Self { surroundings: self.surroundings.clone(), tree, entries: Mutex::default(), sources: Mutex::default() }
+        Self { surroundings: self.surroundings.clone(), tree, entries: Arc::default(), sources: Arc::default() }
     }
 
     fn surrounded(tree: Arc<dyn Tree>, root: Option<PathBuf>, work_tree: Option<Arc<WorkTree>>) -> Self {
@@ -177,7 +178,7 @@ impl Snapshot {
             tree: tree.clone(),
             today: OnceLock::new(),
         };
-        Self { surroundings: Arc::new(surroundings), tree, entries: Mutex::default(), sources: Mutex::default() }
+        Self { surroundings: Arc::new(surroundings), tree, entries: Arc::default(), sources: Arc::default() }
     }
 
     pub fn tree(&self) -> &Arc<dyn Tree> {

@@ -20,7 +20,6 @@ pub use self::record::{Recorded, record};
 pub use self::selection::Selection;
 use crate::error::Result;
 use crate::model::features::{Feature, State};
-use crate::snapshot::Snapshot;
 
 /// What a run shows of a command, or of a feature. The worst of its commands decides for a feature.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -40,16 +39,10 @@ pub struct Verification {
     commit: Option<String>,
 }
 
-/// The commit that is checked out, unless there is no git or no commit yet.
-pub fn head_commit(snapshot: &Snapshot) -> Option<String> {
-    let answer = snapshot.surroundings.work_tree.as_ref()?.git.run(&["rev-parse", "--verify", "--quiet", "HEAD"]);
-    Some(String::from_utf8(answer.ok()?).ok()?.trim().to_owned())
-}
-
 impl Plan {
     /// Runs each check that is not refused, in order, and tells `announce` its number, the total and the check.
     pub fn run(self, limit: Duration, announce: impl Fn(usize, usize, &Check)) -> Result<Verification> {
-        let commit = head_commit(&self.selection.harness.snapshot);
+        let commit = self.selection.harness.snapshot.surroundings.history.head();
         let (total, mut number) = (self.runnable().count(), 0);
         let run = |check: &Check| {
             let Ok(job) = &check.job else { return Ok(None) };

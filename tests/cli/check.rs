@@ -14,7 +14,13 @@ fn the_healthy_example_has_no_findings_even_under_strict() {
 #[test]
 fn the_broken_example_has_its_planted_defects() {
     let repo = Repo::empty();
-    let planted = [EVIDENCE, "features/unverifiable-criteria", "features/vacuous-verification", "instructions/dead-command", "permissions/dead-guard"];
+    let planted = [
+        EVIDENCE,
+        "features/unverifiable-criteria",
+        "features/vacuous-verification",
+        "instructions/dead-command",
+        "permissions/dead-guard",
+    ];
     repo.copy_in("examples/broken", "").check(&[]).exits(1).only(&planted);
 }
 
@@ -35,7 +41,8 @@ fn a_finding_has_its_place_subject_and_help() {
     let repo = Repo::empty();
     repo.write("AGENTS.md", "x").write(FEATURES, "[\n  {\"id\": \"é\", \"passes\": true}\n]");
     let finding = &repo.check(&[]).found(EVIDENCE)[0];
-    let place = ["path", "line", "column", "end_line", "end_column", "subject", "state"].map(|key| finding[key].clone());
+    let place =
+        ["path", "line", "column", "end_line", "end_column", "subject", "state"].map(|key| finding[key].clone());
     assert_eq!(json!(place), json!([FEATURES, 2, 25, 2, 29, "é", "new"]));
     repo.run(&["--format", "short"]).says("feature_list.json:2:25: error[features/pass-without-evidence]");
     repo.run(&[]).says("[feature_list.json:2:25]").says("claimed here").says("help: Run its verification");
@@ -44,7 +51,9 @@ fn a_finding_has_its_place_subject_and_help() {
 #[test]
 fn alike_findings_read_as_one_problem() {
     let repo = Repo::healthy();
-    let features: Vec<_> = (0..200).map(|n| json!({"description": format!("Shelf {n}"), "steps": ["GET / returns 200"], "passes": true})).collect();
+    let features: Vec<_> = (0..200)
+        .map(|n| json!({"description": format!("Shelf {n}"), "steps": ["GET / returns 200"], "passes": true}))
+        .collect();
     let run = repo.write(FEATURES, format!("{:#}", json!(features))).run(&[]);
     run.exits(1).says("199 more like this").says("200 errors");
     assert_eq!(run.out.matches("\"evidence\": ").count(), 1);
@@ -70,7 +79,8 @@ fn the_root_is_found_from_a_subfolder() {
 #[test]
 fn a_named_file_is_linted_wherever_it_is_and_alone() {
     let repo = Repo::healthy();
-    repo.append("AGENTS.md", "\nRead `pantry/gone.py`.\n").write("fixtures/work.json", r#"[{"id": "a", "passes": true, "steps": ["x"]}]"#);
+    repo.append("AGENTS.md", "\nRead `pantry/gone.py`.\n")
+        .write("fixtures/work.json", r#"[{"id": "a", "passes": true, "steps": ["Count to 3"]}]"#);
     repo.check(&[]).only(&["instructions/dead-path"]);
     repo.check(&["fixtures/work.json"]).only(&[EVIDENCE]);
     repo.check(&["nowhere"]).exits(2).says("`nowhere` does not exist");
@@ -80,7 +90,9 @@ fn a_named_file_is_linted_wherever_it_is_and_alone() {
 #[test]
 fn untracked_files_count_and_ignored_ones_only_at_the_root() {
     let repo = Repo::healthy();
-    repo.write("pantry/AGENTS.md", "@gone.md").write("cache/AGENTS.md", "@gone.md").write(".gitignore", "cache/\nCLAUDE.local.md\n");
+    repo.write("pantry/AGENTS.md", "@gone.md")
+        .write("cache/AGENTS.md", "@gone.md")
+        .write(".gitignore", "cache/\nCLAUDE.local.md\n");
     let run = repo.write("CLAUDE.local.md", "@gone.md").check(&[]);
     let paths: Vec<_> = run.found("instructions/dead-import").iter().map(|finding| finding["path"].clone()).collect();
     assert_eq!(paths, ["CLAUDE.local.md", "pantry/AGENTS.md"]);
@@ -110,7 +122,11 @@ fn status_picks_the_most_urgent_feature_that_can_start() {
     ]);
     let run = repo.write(FEATURES, list.to_string()).run(&["status", "--format", "json"]);
     assert_eq!(run.json()["lists"][0]["next"], "d");
-    repo.run(&["status"]).exits(0).says("1 of 5 passing").says("Blocked: e: No scales yet.").says("Last entry: 2026-05-11");
+    repo.run(&["status"])
+        .exits(0)
+        .says("1 of 5 passing")
+        .says("Blocked: e: No scales yet.")
+        .says("Last entry: 2026-05-11");
 }
 
 #[test]
@@ -118,7 +134,8 @@ fn can_shows_the_deciding_rule_and_reads_personal_settings() {
     let repo = Repo::healthy();
     repo.run(&["can", "Bash", "make && git push"]).exits(0).says("deny: ").says(&format!("{SETTINGS}:4:"));
     assert_eq!(repo.run(&["can", "--format", "json", "Bash", "make"]).json()["decision"], "default");
-    repo.write(".gitignore", "*.local.json").write(".claude/settings.local.json", r#"{"permissions": {"allow": ["Bash(make)"]}}"#);
+    repo.write(".gitignore", "*.local.json")
+        .write(".claude/settings.local.json", r#"{"permissions": {"allow": ["Bash(make)"]}}"#);
     assert_eq!(repo.run(&["can", "--format", "json", "Bash", "make"]).json()["rule"], "Bash(make)");
     repo.run(&["can", "bash", "make"]).exits(2).says("Did you mean `Bash`?");
 }

@@ -51,8 +51,12 @@ fn layers_merge_and_keep_their_origins() {
     repo.write(POLICY, "extends: [strict, ci/team.yaml]\nrules:\n  instructions/too-long: {max-lines: 10}\n");
     repo.check(&[]).exits(1).says("limit of 10").says("required by ci/base.yaml:2");
     let shown = repo.run(&["policy", "show", "--format", "json"]).json();
-    let origin = |key: &str| shown["values"].as_array().unwrap().iter().find(|row| row["key"] == key).unwrap()["origin"].clone();
-    assert_eq!([origin("exclude"), origin("instructions/too-long max-lines")], ["ci/team.yaml:2", ".harness-lint.yaml:3"]);
+    let origin =
+        |key: &str| shown["values"].as_array().unwrap().iter().find(|row| row["key"] == key).unwrap()["origin"].clone();
+    assert_eq!(
+        [origin("exclude"), origin("instructions/too-long max-lines")],
+        ["ci/team.yaml:2", ".harness-lint.yaml:3"]
+    );
     repo.write("ci/base.yaml", "extends: [team.yaml]").run(&[]).exits(2).says("circle");
 }
 
@@ -63,7 +67,10 @@ fn overrides_give_some_paths_other_levels_and_options() {
     repo.write(POLICY, "overrides:\n  - {paths: [a], rules: {instructions/dead-import: off, instructions/topic-too-long: {max-lines: 1}}}");
     let run = repo.check(&[]);
     let paths = |rule| run.found(rule).iter().map(|finding| finding["path"].clone()).collect::<Vec<_>>();
-    assert_eq!([paths("instructions/dead-import"), paths("instructions/topic-too-long")], [["b/AGENTS.md"], ["a/AGENTS.md"]]);
+    assert_eq!(
+        [paths("instructions/dead-import"), paths("instructions/topic-too-long")],
+        [["b/AGENTS.md"], ["a/AGENTS.md"]]
+    );
 }
 
 #[test]
@@ -94,7 +101,10 @@ fn nor_does_the_baseline_a_comment_or_a_new_status() {
     repo.append("AGENTS.md", "\n<!-- harness-lint-ignore instructions/dead-import: later -->\n@gone.md\n");
     repo.run(&["--write-baseline"]).exits(0);
     repo.check(&flags).only(&[EVIDENCE, "instructions/dead-import", "policy/locked"]);
-    repo.set_feature("P1", json!({"status": "live"})).write(POLICY, "statuses: {open: [live]}").check(&flags).fires(EVIDENCE, 1);
+    repo.set_feature("P1", json!({"status": "live"}))
+        .write(POLICY, "statuses: {open: [live]}")
+        .check(&flags)
+        .fires(EVIDENCE, 1);
 }
 
 #[test]
@@ -118,7 +128,9 @@ fn a_locked_option_moves_only_the_tight_way_and_the_locker_may_waive() {
 #[test]
 fn waivers_are_narrow_counted_and_expire() {
     let repo = unproven();
-    let waive = |fields: &str| repo.write(POLICY, format!("waivers: [{{rule: {EVIDENCE}, reason: Old., {fields}}}]")).check(&[]);
+    let waive = |fields: &str| {
+        repo.write(POLICY, format!("waivers: [{{rule: {EVIDENCE}, reason: Old., {fields}}}]")).check(&[])
+    };
     assert_eq!(waive("subject: P1, path: '*.json', expires: 2999-01-01").exits(0).json()["summary"]["waived"], 1);
     waive("subject: P2").fires(EVIDENCE, 1).fires("policy/unused-waiver", 1);
     waive("expires: 2001-01-01").only(&[EVIDENCE, "policy/expired-waiver"]);
@@ -183,7 +195,10 @@ fn a_pinned_policy_is_fetched_once_and_then_holds() {
     repo.run(&["policy", "fetch"]).exits(0).says("Fetched");
     drop(published);
     repo.run(&["policy", "fetch"]).exits(0).says("Already have");
-    repo.replace(SETTINGS, "Bash(./init.sh)", "WebFetch").check(&[]).exits(1).only(&["acme/approved-hosts", "acme/ticket"]);
+    repo.replace(SETTINGS, "Bash(./init.sh)", "WebFetch")
+        .check(&[])
+        .exits(1)
+        .only(&["acme/approved-hosts", "acme/ticket"]);
 }
 
 #[test]
@@ -192,7 +207,9 @@ fn the_example_policy_passes_its_tests_and_a_healthy_repository() {
     let flags = ["--policy", policy.to_str().unwrap()];
     repo.run(&[&["test"], &flags[..]].concat()).exits(0).says("5 passed, 0 failed");
     repo.set_feature("P2", json!({"ticket": "SHOP-1"})).check(&flags).exits(0).only(&[]);
-    repo.append("AGENTS.md", "\nCommit with `git commit --no-verify`.\n").check(&flags).only(&["acme/no-skipped-hooks"]);
+    repo.append("AGENTS.md", "\nCommit with `git commit --no-verify`.\n")
+        .check(&flags)
+        .only(&["acme/no-skipped-hooks"]);
     repo.write(POLICY, "rules: {acme/approved-hosts: {hosts: [a.example]}}").check(&flags).fires("policy/locked", 1);
 }
 
@@ -210,6 +227,10 @@ fn every_policy_in_the_manual_loads() {
     assert!(examples.len() > 3);
     for example in examples.iter().filter(|example| !example.contains("git:")) {
         let repo = Repo::empty();
-        repo.copy_in("examples/org-policy/rules", "rules").write("policies/team.yaml", "").write(POLICY, example).run(&["policy", "show"]).exits(0);
+        repo.copy_in("examples/org-policy/rules", "rules")
+            .write("policies/team.yaml", "")
+            .write(POLICY, example)
+            .run(&["policy", "show"])
+            .exits(0);
     }
 }

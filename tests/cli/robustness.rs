@@ -29,7 +29,8 @@ const EVERY_REPORT: [&[&str]; 15] = [
 fn marks_line_ends_and_utf_16_change_nothing() {
     let repo = Repo::empty();
     repo.copy_in("examples/broken", "").write(POLICY, "fail-on: error\nrules:\n  progress/stale: off\n");
-    let files = ["AGENTS.md", "CLAUDE.md", FEATURES, "progress.md", SETTINGS, POLICY, "package.json"].map(|path| (path, repo.read(path)));
+    let files = ["AGENTS.md", "CLAUDE.md", FEATURES, "progress.md", SETTINGS, POLICY, "package.json"]
+        .map(|path| (path, repo.read(path)));
     let clean = repo.check(&[]).out;
     let ways: [fn(&str) -> Vec<u8>; 4] = [
         |text| format!("\u{feff}{text}").into(),
@@ -46,13 +47,16 @@ fn marks_line_ends_and_utf_16_change_nothing() {
 #[test]
 fn bad_bytes_are_named_and_the_rest_is_linted() {
     let repo = Repo::healthy();
-    repo.write("pantry/AGENTS.md", b"Caf\xe9\n@gone.md\n").check(&[]).only(&["harness/encoding", "instructions/dead-import"]);
+    repo.write("pantry/AGENTS.md", b"Caf\xe9\n@gone.md\n")
+        .check(&[])
+        .only(&["harness/encoding", "instructions/dead-import"]);
     repo.write(POLICY, b"# Caf\xe9\n").run(&[]).exits(2).says("not valid UTF-8");
 }
 
 #[test]
 fn input_past_a_limit_is_refused_by_name() {
-    let aliases = format!("exclude: &a [{}x]\noverrides:\n{}", "x, ".repeat(999), "  - {paths: *a, rules: {}}\n".repeat(999));
+    let aliases =
+        format!("exclude: &a [{}x]\noverrides:\n{}", "x, ".repeat(999), "  - {paths: *a, rules: {}}\n".repeat(999));
     for (path, text, code, reason) in [
         (FEATURES, "[".repeat(100_000), 1, "nesting"),
         (SETTINGS, r#"{"a":"#.repeat(100_000), 1, "nesting"),
@@ -66,7 +70,9 @@ fn input_past_a_limit_is_refused_by_name() {
 
 #[test]
 fn a_huge_line_is_shown_in_part() {
-    let features: Vec<_> = (0..3000).map(|n| json!({"id": n, "title": "冷蔵庫".repeat(20), "steps": ["x"], "passes": n == 2999})).collect();
+    let features: Vec<_> = (0..3000)
+        .map(|n| json!({"id": n, "title": "冷蔵庫".repeat(20), "steps": ["Count to 3"], "passes": n == 2999}))
+        .collect();
     let run = Repo::healthy().write(FEATURES, json!(features).to_string()).run(&[]);
     assert!(run.exits(1).says("true").out.len() < 3000);
 }
@@ -76,8 +82,14 @@ fn no_report_holds_a_secret_or_a_control_character() {
     let random = "Vd2LmX9rT4kPw8Nz3bC6hJ1fS5gY0uEa7Rq7";
     let hostile = format!("\x1b]0;x\x07\u{202e}\u{9b} {} ghp_{random}", "padding ".repeat(4));
     let repo = Repo::healthy();
-    repo.set_feature("P2", json!({"id": hostile, "title": hostile, "status": "passing", "acceptance": ["Looks nice", hostile]}));
-    repo.set_feature("P1", json!({"verification_command": format!("echo ghp_{random}"), "status": "blocked", "notes": hostile}));
+    repo.set_feature(
+        "P2",
+        json!({"id": hostile, "title": hostile, "status": "passing", "acceptance": ["Looks nice", hostile]}),
+    );
+    repo.set_feature(
+        "P1",
+        json!({"verification_command": format!("echo ghp_{random}"), "status": "blocked", "notes": hostile}),
+    );
     repo.edit_json(SETTINGS, |it| it["permissions"]["deny"] = json!([format!("Write({hostile})")]));
     repo.append("AGENTS.md", &format!("\n{hostile} Read `pantry/gone.py`.\n")).append("progress.md", &hostile);
     for arguments in EVERY_REPORT {
@@ -96,11 +108,19 @@ fn no_report_holds_a_secret_or_a_control_character() {
 fn nothing_outside_the_root_or_private_is_read_or_written() {
     let repo = Repo::healthy();
     repo.write("../outside.md", "PRIVATE @gone.md").write(".env", "PRIVATE @gone.md").write(".gitignore", ".env");
-    for (link, target) in [("a/AGENTS.md", "../../outside.md"), ("b/AGENTS.md", "../.env"), ("c/AGENTS.md", "../.git/config"), ("d/up", "../..")] {
+    for (link, target) in [
+        ("a/AGENTS.md", "../../outside.md"),
+        ("b/AGENTS.md", "../.env"),
+        ("c/AGENTS.md", "../.git/config"),
+        ("d/up", "../.."),
+    ] {
         std::fs::create_dir(repo.root.join(&link[..1])).unwrap();
         std::os::unix::fs::symlink(target, repo.root.join(link)).unwrap();
     }
-    repo.append("CLAUDE.md", "@../outside.md\n@d/up/outside.md\n@./.env\n").check(&[]).only(&["harness/unreadable"]).fires("harness/unreadable", 3);
+    repo.append("CLAUDE.md", "@../outside.md\n@d/up/outside.md\n@./.env\n")
+        .check(&[])
+        .only(&["harness/unreadable"])
+        .fires("harness/unreadable", 3);
     repo.run(&["model"]).hides("PRIVATE");
     std::os::unix::fs::symlink("../outside.md", repo.root.join(".harness-lint-baseline.json")).unwrap();
     repo.run(&["--write-baseline"]).exits(2);
@@ -112,7 +132,15 @@ fn nothing_outside_the_root_or_private_is_read_or_written() {
 fn the_repositorys_git_configuration_runs_nothing() {
     let repo = Repo::healthy();
     repo.write("mark.sh", "#!/bin/sh\ntouch ../ran\ncat\n").write(".gitattributes", "* filter=x diff=x\n").commit();
-    for key in ["core.fsmonitor", "core.pager", "filter.x.clean", "filter.x.smudge", "diff.x.textconv", "diff.external", "gpg.program"] {
+    for key in [
+        "core.fsmonitor",
+        "core.pager",
+        "filter.x.clean",
+        "filter.x.smudge",
+        "diff.x.textconv",
+        "diff.external",
+        "gpg.program",
+    ] {
         repo.git(&["config", key, "./mark.sh"]);
     }
     repo.git(&["config", "log.showSignature", "true"]);
@@ -137,7 +165,10 @@ fn every_kind_of_work_tree_is_listed() {
     repo.git(&["update-index", "--split-index", "--index-version", "4"]);
     let wide = Repo::empty();
     wide.git(&["init", "-q", "--object-format=sha256"]);
-    wide.copy_in("examples/healthy", "").set_feature("P1", json!({"evidence": ""})).write("pantry/AGENTS.md", "@gone.md").commit();
+    wide.copy_in("examples/healthy", "")
+        .set_feature("P1", json!({"evidence": ""}))
+        .write("pantry/AGENTS.md", "@gone.md")
+        .commit();
     for run in [repo.check(&[]), repo.check(&["../linked"]), wide.check(&[])] {
         run.only(&[EVIDENCE, "instructions/dead-import"]);
     }
@@ -146,7 +177,10 @@ fn every_kind_of_work_tree_is_listed() {
 #[test]
 fn without_git_the_walk_skips_what_git_would() {
     let repo = Repo::empty();
-    repo.copy_in("examples/healthy", "").write(".gitignore", "out/").write("out/AGENTS.md", "@gone.md").write("node_modules/a/AGENTS.md", "@gone.md");
+    repo.copy_in("examples/healthy", "")
+        .write(".gitignore", "out/")
+        .write("out/AGENTS.md", "@gone.md")
+        .write("node_modules/a/AGENTS.md", "@gone.md");
     Run::of(repo.binary().env("PATH", "").args(["--format", "json"]), "").exits(0).only(&[]);
 }
 

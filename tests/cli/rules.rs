@@ -8,9 +8,13 @@ const EVIDENCE: &str = "features/pass-without-evidence";
 
 fn with_instruction(text: &str) -> Repo {
     let repo = Repo::healthy();
-    repo.write("web/package.json", r#"{"name": "@pantry/web", "scripts": {"dev": "vite"}, "devDependencies": {"vite": "*"}}"#);
+    repo.write(
+        "web/package.json",
+        r#"{"name": "@pantry/web", "scripts": {"dev": "vite"}, "devDependencies": {"vite": "*"}}"#,
+    );
     repo.write("Makefile", "include ci.mk\nseed: deps\n\t./init.sh\nrun-%:\n\techo\n").write("ci.mk", "lint:\n");
-    repo.write("justfile", "alias t := test\n@test *args:\n    echo\n").write("Taskfile.yml", "tasks:\n  build: {aliases: [b]}\n");
+    repo.write("justfile", "alias t := test\n@test *args:\n    echo\n")
+        .write("Taskfile.yml", "tasks:\n  build: {aliases: [b]}\n");
     repo.write(".gitignore", "reports/\n").append("AGENTS.md", &format!("\n## More\n\n{text}\n"));
     repo
 }
@@ -62,21 +66,29 @@ fn every_dialect_is_read() {
         json!({"features": {"count": {"state": "PASS"}}}),
         json!({"features": [{"id": 7, "status": "done", "tasks": [{"id": 1, "status": "done"}]}]}),
     ] {
-        Repo::empty().write(FEATURES, list.to_string()).check(&[]).fires(EVIDENCE, 1).fires("features/unknown-status", 0);
+        Repo::empty()
+            .write(FEATURES, list.to_string())
+            .check(&[])
+            .fires(EVIDENCE, 1)
+            .fires("features/unknown-status", 0);
     }
 }
 
 #[test]
 fn a_look_alike_is_no_list_unless_it_is_promised() {
     let repo = Repo::healthy();
-    repo.write("model/feature_list.json", r#"["age", "income"]"#).write("features.json", r#"[{"name": "beta", "status": "enabled"}]"#);
+    repo.write("model/feature_list.json", r#"["age", "income"]"#)
+        .write("features.json", r#"[{"name": "beta", "status": "enabled"}]"#);
     repo.check(&[]).only(&[]);
     repo.write(FEATURES, r#"["age"]"#).check(&[]).only(&["features/invalid"]);
 }
 
 #[test]
 fn a_broken_list_is_still_linted_as_far_as_it_goes() {
-    for text in [r#"[{"id": 1, "passes": true} {"id": 2, "passes": false},]"#, r#"{"features": [{"id": 1, "passes": true}, {"id": 2, "pas"#] {
+    for text in [
+        r#"[{"id": 1, "passes": true} {"id": 2, "passes": false},]"#,
+        r#"{"features": [{"id": 1, "passes": true}, {"id": 2, "pas"#,
+    ] {
         Repo::empty().write(FEATURES, text).check(&[]).fires("features/invalid", 1).fires(EVIDENCE, 1);
     }
 }
@@ -92,24 +104,32 @@ fn evidence_may_stand_in_a_note_or_the_log_and_must_be_for_that_feature() {
         ("", "- P1: `pytest`: 1 failed\n", 1),
     ] {
         let repo = Repo::healthy();
-        repo.set_feature("P1", json!({"evidence": "TBD", "notes": note})).append("progress.md", log).check(&[]).fires(EVIDENCE, fires);
+        repo.set_feature("P1", json!({"evidence": "TBD", "notes": note}))
+            .append("progress.md", log)
+            .check(&[])
+            .fires(EVIDENCE, fires);
     }
 }
 
 #[test]
 fn a_policy_teaches_new_places_fields_and_statuses() {
     let repo = Repo::healthy();
-    repo.write("plan/work.json", r#"[{"ref": "W1", "status": "shipped", "steps": ["x"]}, {"ref": "W2", "status": "shipped", "steps": ["x"], "qa": "PR #4"}]"#);
-    repo.write(POLICY, "files: {features: [plan/work.json]}\nfields: {id: [ref], evidence: [qa]}\nstatuses: {passing: [shipped]}");
+    repo.write("plan/work.json", r#"[{"ref": "W1", "status": "shipped", "steps": ["Count to 3"]}, {"ref": "W2", "status": "shipped", "steps": ["Count to 3"], "qa": "PR #4"}]"#);
+    repo.write(
+        POLICY,
+        "files: {features: [plan/work.json]}\nfields: {id: [ref], evidence: [qa]}\nstatuses: {passing: [shipped]}",
+    );
     assert_eq!(repo.check(&[]).only(&[EVIDENCE]).fires(EVIDENCE, 1).found(EVIDENCE)[0]["subject"], "W1");
 }
 
 #[test]
 fn a_list_may_declare_its_own_words_and_limit() {
-    let feature = |id, status| json!({"id": id, "status": status, "steps": ["x"]});
+    let feature = |id, status| json!({"id": id, "status": status, "steps": ["Count to 3"]});
     let features = [feature(1, "active"), feature(2, "active"), feature(3, "soaking")];
     let repo = Repo::healthy();
-    repo.write(FEATURES, json!({"features": features}).to_string()).check(&[]).only(&["features/wip-limit", "features/unfamiliar-status"]);
+    repo.write(FEATURES, json!({"features": features}).to_string())
+        .check(&[])
+        .only(&["features/wip-limit", "features/unfamiliar-status"]);
     let rules = json!({"wip_limit": 2, "valid_status": ["active", "soaking"]});
     repo.write(FEATURES, json!({"rules": rules, "features": features}).to_string()).check(&[]).only(&[]);
 }
@@ -131,7 +151,10 @@ fn only_the_logs_latest_word_can_contradict_the_list() {
         ("## 2026-05-01\n- P2 is done.\n0/2 features passing", 0),
         ("## 2026-05-12\n- P2 is not done yet.\n1/2 features passing", 0),
     ] {
-        Repo::healthy().append("progress.md", &format!("\n{entry}\n")).check(&[]).fires("progress/contradicts-features", fires);
+        Repo::healthy()
+            .append("progress.md", &format!("\n{entry}\n"))
+            .check(&[])
+            .fires("progress/contradicts-features", fires);
     }
 }
 
@@ -147,21 +170,41 @@ fn a_log_goes_stale_past_the_limit_until_it_is_edited() {
 fn a_cited_commit_must_exist() {
     let repo = Repo::healthy();
     let head = repo.git(&["rev-parse", "HEAD"]);
-    repo.set_feature("P1", json!({"evidence": format!("commit {head}")})).check(&[]).fires("features/stale-evidence", 0);
+    repo.set_feature("P1", json!({"evidence": format!("commit {head}")}))
+        .check(&[])
+        .fires("features/stale-evidence", 0);
     repo.set_feature("P1", json!({"evidence": "commit 9fceb02"})).check(&[]).fires("features/stale-evidence", 1);
 }
 
 fn with_rules(list: &str, rules: Value) -> Repo {
     let repo = Repo::healthy();
-    repo.edit_json(SETTINGS, |it| it["permissions"][list].as_array_mut().unwrap().extend(rules.as_array().unwrap().clone()));
+    repo.edit_json(SETTINGS, |it| {
+        it["permissions"][list].as_array_mut().unwrap().extend(rules.as_array().unwrap().clone())
+    });
     repo
 }
 
 #[test]
 fn dead_guards_are_told_from_working_ones() {
-    let dead = json!(["Bsah(rm *)", "Bash(git tag:* -d)", "Read(/home/**)", "Glob(keys/**)", "WebFetch(https://a.example)", "Bash(command:rm *)", 7]);
+    let dead = json!([
+        "Bsah(rm *)",
+        "Bash(git tag:* -d)",
+        "Read(/home/**)",
+        "Glob(keys/**)",
+        "WebFetch(https://a.example)",
+        "Bash(command:rm *)",
+        7
+    ]);
     with_rules("deny", dead).check(&[]).only(&["permissions/dead-guard"]).fires("permissions/dead-guard", 7);
-    let working = json!(["Teleport", "Bash(npm run db:* --force)", "Edit(gen/**)", "Write(gen/a/**)", "Agent(model:opus)", "mcp__*", "Task(Explore)"]);
+    let working = json!([
+        "Teleport",
+        "Bash(npm run db:* --force)",
+        "Edit(gen/**)",
+        "Write(gen/a/**)",
+        "Agent(model:opus)",
+        "mcp__*",
+        "Task(Explore)"
+    ]);
     with_rules("deny", working).check(&[]).only(&[]);
 }
 
@@ -170,14 +213,18 @@ fn an_allow_rule_is_risky_until_a_guard_narrows_it_and_dead_once_one_covers_it()
     let repo = with_rules("allow", json!(["Bash(rm *)"]));
     repo.check(&[]).only(&["permissions/risky-allow"]);
     repo.edit_json(SETTINGS, |it| it["permissions"]["ask"] = json!(["Bash(rm -r*)"])).check(&[]).only(&[]);
-    repo.edit_json(SETTINGS, |it| it["permissions"]["ask"] = json!(["Bash(rm:*)"])).check(&[]).only(&["permissions/dead-allow"]);
+    repo.edit_json(SETTINGS, |it| it["permissions"]["ask"] = json!(["Bash(rm:*)"]))
+        .check(&[])
+        .only(&["permissions/dead-allow"]);
 }
 
 #[test]
 fn a_sandbox_makes_all_of_bash_merely_risky() {
     let repo = with_rules("allow", json!(["Bash"]));
     repo.check(&[]).only(&["permissions/unrestricted"]);
-    repo.edit_json(SETTINGS, |it| it["sandbox"] = json!({"enabled": true})).check(&[]).only(&["permissions/risky-allow"]);
+    repo.edit_json(SETTINGS, |it| it["sandbox"] = json!({"enabled": true}))
+        .check(&[])
+        .only(&["permissions/risky-allow"]);
 }
 
 #[test]
@@ -194,7 +241,9 @@ fn names_newer_than_ours_are_no_findings() {
 #[test]
 fn a_bad_guard_entry_voids_the_file_and_another_only_itself() {
     let repo = Repo::healthy();
-    repo.edit_json(SETTINGS, |it| it["hooks"] = json!({"Stop": [{"command": "make"}]})).check(&[]).only(&["settings/dead-hook"]);
+    repo.edit_json(SETTINGS, |it| it["hooks"] = json!({"Stop": [{"command": "make"}]}))
+        .check(&[])
+        .only(&["settings/dead-hook"]);
     repo.replace(SETTINGS, "Stop", "PreToolUse").check(&[]).only(&["settings/invalid"]).says("2 deny rules");
 }
 
@@ -217,14 +266,19 @@ fn only_an_outright_ban_needs_a_deny_rule() {
         ("Never edit `tests/` to make them pass.", 0),
         ("Never use `pip` directly, and never import from `tests/`.", 0),
     ] {
-        Repo::healthy().append("AGENTS.md", &format!("- {text}\n")).check(&[]).fires("permissions/boundary-not-enforced", fires);
+        Repo::healthy()
+            .append("AGENTS.md", &format!("- {text}\n"))
+            .check(&[])
+            .fires("permissions/boundary-not-enforced", fires);
     }
 }
 
 #[test]
 fn codex_spends_its_budget_from_the_root_down() {
     let repo = Repo::healthy();
-    repo.write("pantry/AGENTS.md", format!("{}\n", "Keep each shelf in order. ".repeat(40)).repeat(31)).check(&[]).only(&[]);
+    repo.write("pantry/AGENTS.md", format!("{}\n", "Keep each shelf in order. ".repeat(40)).repeat(31))
+        .check(&[])
+        .only(&[]);
     let cut = repo.write(POLICY, "agents: [codex]").check(&[]).found("instructions/truncated");
     assert_eq!(json!([cut[0]["path"], cut[0]["line"]]), json!(["pantry/AGENTS.md", 31]));
 }
@@ -240,7 +294,15 @@ fn a_file_with_two_names_is_linted_once() {
 
 #[test]
 fn an_evaluator_may_write_a_table_a_list_or_sections() {
-    for (report, fires) in [("- P1: FAIL, drops eggs", 1), ("## Failed\n- P1 drops eggs", 1), ("### P1\nResult: **FAIL**", 1), ("P1: FAIL\nP1: PASS", 0)] {
-        Repo::healthy().write("HARNESS_EVAL_REPORT.md", report).check(&[]).fires("lifecycle/evaluator-disagrees", fires);
+    for (report, fires) in [
+        ("- P1: FAIL, drops eggs", 1),
+        ("## Failed\n- P1 drops eggs", 1),
+        ("### P1\nResult: **FAIL**", 1),
+        ("P1: FAIL\nP1: PASS", 0),
+    ] {
+        Repo::healthy()
+            .write("HARNESS_EVAL_REPORT.md", report)
+            .check(&[])
+            .fires("lifecycle/evaluator-disagrees", fires);
     }
 }

@@ -5,7 +5,10 @@ use crate::support::{POLICY, Repo, project};
 fn with_script(body: &str) -> Repo {
     let repo = Repo::healthy();
     repo.write(POLICY, "scripts: [rules/]\n");
-    repo.write("rules/trial.rhai", format!("//! id: acme/trial\n//! summary: A trial.\nfn check(harness, options) {{\n{body}\n}}\n"));
+    repo.write(
+        "rules/trial.rhai",
+        format!("//! id: acme/trial\n//! summary: A trial.\nfn check(harness, options) {{\n{body}\n}}\n"),
+    );
     repo
 }
 
@@ -17,6 +20,7 @@ fn the_api_gives_the_whole_model() {
         ("harness.features[0].criteria[1].line", "9"),
         ("harness.features[0].verification[0].starts_with(\"python3\")", "true"),
         ("harness.features.filter(|it| harness.has_evidence(it)).len()", "1"),
+        ("harness.features.some(|it| it.criteria.some(|text| text.line > it.line))", "true"),
         ("harness.instructions[0].sections[1].title", "Layout"),
         ("harness.instructions[0].commands.contains(\"./init.sh\")", "true"),
         ("\"Read(.env)\" in harness.permissions.deny", "true"),
@@ -37,8 +41,18 @@ fn the_api_gives_the_whole_model() {
 fn any_model_value_or_path_is_a_place() {
     let body = r#"report(harness.features[1].criteria[0], "a"); report(harness.permissions.deny[1], "b"); report("SECURITY.md", "c", "Add it.");"#;
     let found = with_script(body).check(&[]).found("acme/trial");
-    let places: Vec<_> = found.iter().map(|it| format!("{}:{} {} {}", it["path"], it["line"], it["subject"], it["help"]).replace('"', "")).collect();
-    assert_eq!(places, [".claude/settings.json:4 Read(.env) A trial.", "SECURITY.md:null null Add it.", "feature_list.json:19 P2 A trial."]);
+    let places: Vec<_> = found
+        .iter()
+        .map(|it| format!("{}:{} {} {}", it["path"], it["line"], it["subject"], it["help"]).replace('"', ""))
+        .collect();
+    assert_eq!(
+        places,
+        [
+            ".claude/settings.json:4 Read(.env) A trial.",
+            "SECURITY.md:null null Add it.",
+            "feature_list.json:19 P2 A trial."
+        ]
+    );
 }
 
 #[test]
@@ -64,14 +78,21 @@ fn a_fault_is_exit_2_at_its_line() {
 
 #[test]
 fn a_runaway_script_is_stopped_and_named() {
-    for body in ["loop { }", r#"let s = "x"; loop { s += s; }"#, "let a = []; a.pad(1000000000, 0);", "let a = []; loop { a = [take(a)]; }"] {
+    for body in [
+        "loop { }",
+        r#"let s = "x"; loop { s += s; }"#,
+        "let a = []; a.pad(1000000000, 0);",
+        "let a = []; loop { a = [take(a)]; }",
+    ] {
         with_script(body).run(&[]).exits(2).says("trial.rhai").says("was stopped");
     }
 }
 
 #[test]
 fn a_script_reads_nothing_that_is_ignored() {
-    let repo = with_script(r#"for path in [".env", "link", ".git/config"] { try { print(harness.read(path)); } catch { print("refused"); } }"#);
+    let repo = with_script(
+        r#"for path in [".env", "link", ".git/config"] { try { print(harness.read(path)); } catch { print("refused"); } }"#,
+    );
     repo.write(".gitignore", ".env").write(".env", "PRIVATE");
     #[cfg(unix)]
     std::os::unix::fs::symlink(".env", repo.root.join("link")).unwrap();
@@ -88,15 +109,28 @@ fn a_new_rule_works_as_written_and_its_tests_can_fail() {
     assert_eq!(repo.read(POLICY), "scripts: [rules/]\n");
     repo.run(&["test"]).exits(0).says("4 passed, 0 failed");
     repo.check(&[]).only(&["acme/owner", "acme/second"]);
-    repo.replace("rules/owner.rhai", "== ()", "!= ()").run(&["test", "rules/owner.test.yaml"]).exits(1).says("fired on good input").says("stayed silent");
+    repo.replace("rules/owner.rhai", "== ()", "!= ()")
+        .run(&["test", "rules/owner.test.yaml"])
+        .exits(1)
+        .says("fired on good input")
+        .says("stayed silent");
 }
 
 #[test]
 fn the_manual_lists_every_name_and_its_examples_run() {
     let page = std::fs::read_to_string(project("docs/scripting.md")).unwrap().replace("\r\n", "\n");
     let (prose, _) = page.split_once("### Functions").unwrap();
-    crate::catalogue::assert_fresh("docs/scripting.md", &format!("{prose}{}", Repo::empty().run(&["model", "--format", "markdown"]).out));
-    let blocks = |language: &str| prose.split(&format!("```{language}\n")).skip(1).map(|rest| rest.split("```").next().unwrap().to_owned()).collect::<Vec<_>>();
+    crate::catalogue::assert_fresh(
+        "docs/scripting.md",
+        &format!("{prose}{}", Repo::empty().run(&["model", "--format", "markdown"]).out),
+    );
+    let blocks = |language: &str| {
+        prose
+            .split(&format!("```{language}\n"))
+            .skip(1)
+            .map(|rest| rest.split("```").next().unwrap().to_owned())
+            .collect::<Vec<_>>()
+    };
     let (scripts, cases, repo) = (blocks("rhai"), blocks("yaml"), Repo::empty());
     assert!(scripts.len() > 1 && scripts.len() == cases.len());
     for (number, (script, cases)) in scripts.iter().zip(cases).enumerate() {

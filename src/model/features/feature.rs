@@ -220,7 +220,7 @@ impl Parts {
             }
             Field::Notes => self.notes.extend(texts(value)),
             Field::Blocker => self.blockers.extend(texts(value)),
-            Field::Dependencies => self.dependencies.extend(entries(value).filter_map(Json::scalar).filter(is_filled)),
+            Field::Dependencies => self.dependencies.extend(entries(value).filter_map(Json::scalar).filter(names_something)),
             Field::Scope => self.scope.extend(texts(value).filter(|_| !value.is_object())),
             Field::Amendment => self.amendments.extend(texts(value)),
             _ => {}
@@ -300,6 +300,11 @@ fn statement(entry: &Json) -> Text {
 fn is_filled(text: &Text) -> bool {
     // Filler is short, and most texts are not.
     text.trim().len() > 40 || evidence::judge(text) != Evidence::Filler
+}
+
+/// An id can be as short as one letter, which [`is_filled`] would take for filler.
+fn names_something(dependency: &Text) -> bool {
+    !["", "-", "none", "n/a", "false"].iter().any(|nothing| dependency.trim().eq_ignore_ascii_case(nothing))
 }
 
 fn urgency(word: &str) -> Option<f64> {

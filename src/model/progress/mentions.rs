@@ -144,13 +144,15 @@ pub struct Names<'a> {
     /// The titles of features with no id, by their length and lower-case text.
     by_title: FxHashMap<String, usize>,
     title_lengths: FxHashMap<[u8; TITLE_KEY], Vec<usize>>,
+    /// Without one, only words with a digit need be looked up.
+    has_id_without_digits: bool,
     list: &'a FeatureList,
 }
 
 impl<'a> Names<'a> {
     pub fn of(list: &'a FeatureList) -> Self {
         let (by_id, by_number, by_title, title_lengths) = Default::default();
-        let mut names = Self { by_id, by_number, by_title, title_lengths, list };
+        let mut names = Self { by_id, by_number, by_title, title_lengths, has_id_without_digits: false, list };
         for (index, feature) in list.features.iter().enumerate() {
             let name = feature.name.to_ascii_lowercase();
             match (&feature.id, name.parse::<usize>()) {
@@ -166,17 +168,22 @@ impl<'a> Names<'a> {
                 }
             }
         }
+        names.has_id_without_digits = names.by_id.keys().any(|id| !has_digit(id));
         names
     }
 
     /// Adds the position in the list, and the name as written, of each feature that `line` names.
     pub fn find_in<'t>(&self, line: &'t str, found: &mut Vec<(usize, &'t str)>) {
         let (mut previous, mut lower) = ("", String::new());
-        for word in line.split(|it: char| !(it.is_ascii_alphanumeric() || matches!(it, '-' | '_' | '.' | '#'))) {
-            let word = word.trim_matches(['.', '-', '_']);
-            if word.is_empty() {
+        let is_break = |byte: &u8| !(byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_' | b'.' | b'#'));
+        for bytes in line.as_bytes().split(is_break).filter(|bytes| !bytes.is_empty()) {
+            let start = bytes.as_ptr() as usize - line.as_ptr() as usize;
+            let word = &line[start..start + bytes.len()];
+            if !self.has_id_without_digits && !has_digit(word) {
+                previous = word;
                 continue;
             }
+            let word = word.trim_matches(['.', '-', '_']);
             let bare = word.trim_start_matches('#');
             lower.clear();
             lower.push_str(bare);
@@ -214,4 +221,8 @@ impl<'a> Names<'a> {
             }
         }
     }
+}
+
+fn has_digit(word: &str) -> bool {
+    word.bytes().any(|byte| byte.is_ascii_digit())
 }

@@ -54,7 +54,11 @@ pub fn literal_path(word: &str) -> Option<&str> {
 
 /// The words of `prose` that are literal paths with a known extension.
 pub fn file_names_in(prose: &str) -> impl Iterator<Item = &str> {
-    let is_break = |it: char| it.is_whitespace() || is_unspaced(it) || "()\"',;|`，。、：；（）「」".contains(it);
+    let is_break = |it: char| match it {
+        ' ' | '\t' | '\n' | '(' | ')' | '"' | '\'' | ',' | ';' | '|' | '`' => true,
+        _ => !it.is_ascii() && (it.is_whitespace() || is_unspaced(it) || "，。、：；（）「」".contains(it)),
+    };
+    let prose = if prose.contains('.') { prose } else { "" };
     prose.split(is_break).filter(|word| word.contains('.')).filter_map(|word| {
         let word = word.trim_start_matches("**").trim_end_matches(['.', ':', '!', '?']).trim_end_matches("**");
         literal_path(word).filter(|path| has_known_extension(path))
@@ -136,10 +140,9 @@ fn weigh(document: &Document, span: Span, form: Form, resolution: Resolution) ->
                 || is_introduced_as_hypothetical(document, span)
         }
     };
-    let just_before = &before[before.ceil_char_boundary(before.len().saturating_sub(16))..];
     match resolution {
         _ if is_excused || is_command => Resolution::Unknown,
-        Resolution::Doubtful if cues::READING.occurs_in(just_before) => Resolution::Missing,
+        Resolution::Doubtful if cues::READING.occurs_in(before) => Resolution::Missing,
         other => other,
     }
 }

@@ -1,8 +1,5 @@
 //! The report of `verify`.
 
-pub mod editor;
-pub mod fix;
-pub mod hook;
 mod human;
 mod json;
 

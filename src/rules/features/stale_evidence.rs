@@ -35,7 +35,7 @@ fn check(context: &mut Context<'_>) {
     for feature in passing() {
         let folder = paths::parent(&feature.source.path);
         let stale = feature.evidence.iter().find_map(|entry| {
-            let mut files = references::file_names_in(entry)
+            let mut files = references::file_names_in(if entry.contains('/') { entry } else { "" })
                 .filter(|path| path.contains('/') && !feature.commands.iter().any(|it| it.contains(path)));
             let file = files.find(|path| {
                 let is_missing =
