@@ -48,7 +48,7 @@ impl Score {
         for (rule, findings) in by_rule {
             let Some((home, effect)) = credits::home_of(rule) else { continue };
             // A secret or a blank counts against the file that holds it.
-            let by_file = (group_of(rule) == "harness").then(|| credits_by_file(harness)).unwrap_or_default();
+            let by_file = if group_of(rule) == "harness" { credits_by_file(harness) } else { FxHashMap::default() };
             let mut by_credit = IndexMap::<&str, Vec<&Finding>>::new();
             for finding in findings {
                 by_credit.entry(by_file.get(finding.path()).unwrap_or(&home)).or_default().push(finding);

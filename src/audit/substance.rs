@@ -166,7 +166,9 @@ fn in_settings(harness: &Harness, has: impl Fn(&Settings) -> bool, lack: &str, h
     let mut shared = harness.loaded_settings().filter(|settings| settings.scope != Scope::Local);
     match harness.shared_settings() {
         None => {
-            let help = format!("Commit {SHARED_SETTINGS} with allow and deny rules. `harness-lint init` drafts it.");
+            let help = format!(
+                "Commit {SHARED_SETTINGS} with allow rules, deny rules and a hook. `harness-lint init --hooks` drafts it."
+            );
             Substance::present(false, "there are no shared permission settings", help)
         }
         Some(file) if file.problem.is_some() => {

@@ -72,7 +72,14 @@ fn only_a_working_command_runs_or_verifies() {
     assert_answers(
         "verify",
         &["Never commit without `npm test`.", "```sh\nfor t in tests/*.sh; do sh $t; done\n```\n"],
-        &["Run the tests.", "`npm run check`", "`python validate.py`", "We like `vitest`.", "`npx vitest --version`"],
+        &[
+            "Run the tests.",
+            "`npm run check`",
+            "`python validate.py`",
+            "We like `vitest`.",
+            "`npx vitest --version`",
+            "```\ncypress\n```",
+        ],
     );
     let unwritten = project("Test with `npm test`.");
     unwritten.write("package.json", r#"{"scripts": {"test": "echo \"Error: no test specified\" && exit 1"}}"#);

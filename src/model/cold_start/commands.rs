@@ -110,9 +110,14 @@ pub fn is_unwritten_script(body: &str) -> bool {
 fn is_offered(file: &Instruction, command: &DocumentedCommand) -> bool {
     let source = file.source();
     let line = file.document.line(source.line_number(command.span.start()));
-    let adds_a_package = command.serves(Purpose::Setup) && source.slice(command.span).ends_with('>');
-    if line.kind == LineKind::Code || adds_a_package {
-        return !adds_a_package;
+    let text = source.slice(command.span);
+    let is_bare_name = !text.contains([' ', '/', '.']);
+    // Unlike `pytest`, a browser driver does nothing without a subcommand. Nor does `npm install <name>` set anything up.
+    if (is_bare_name && command.serves(Purpose::EndToEnd)) || (text.ends_with('>') && command.serves(Purpose::Setup)) {
+        return false;
+    }
+    if line.kind == LineKind::Code {
+        return true;
     }
     let start = command.span.start() - source.span_of(line.text).start();
     let before = &line.text[line.text.ceil_char_boundary(start.saturating_sub(REACH))..start];
@@ -120,11 +125,6 @@ fn is_offered(file: &Instruction, command: &DocumentedCommand) -> bool {
     let ban = cues::FORBID.find_all(lead).last().map(|found| lead[found.end..].trim());
     let is_banned = ban.is_some_and(|between| between.is_empty() || cues::RUN.is(between));
     let is_in_blank = lead.rfind('[') > lead.rfind(']') && cues::EXAMPLE.occurs_in(lead);
-    let is_bare_name = !source.slice(command.span).contains([' ', '/', '.']);
-    // Unlike `pytest`, a browser driver does nothing without a subcommand.
-    if is_bare_name && command.serves(Purpose::EndToEnd) {
-        return false;
-    }
     let is_in_command_list =
         || lead.is_empty() && file.document.heading_over(line.number).is_some_and(introduces_command);
     !is_banned && !is_in_blank && (!is_bare_name || introduces_command(lead) || is_in_command_list())

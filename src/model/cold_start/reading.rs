@@ -3,11 +3,13 @@
 use std::iter::once_with;
 use std::sync::Arc;
 
+use indexmap::IndexSet;
+
 use super::{Answer, Distance};
 use crate::model::Harness;
 use crate::model::instructions::{Instruction, Role};
 use crate::model::references::Resolution;
-use crate::text::{Span, paths};
+use crate::text::Span;
 
 /// The pages at the root that anyone opens unasked.
 const FRONT_PAGES: [&str; 6] =
@@ -20,7 +22,8 @@ impl Harness {
         if let Some(place) = self.general_instructions().iter().find_map(found) {
             return Some(Answer { place, distance: Distance::Loaded });
         }
-        let nested = self.instructions.iter().filter(|file| file.role == Role::Nested && self.is_named(file.path()));
+        let nested = once_with(|| self.named_files()).flatten().filter_map(|path| self.instruction(path));
+        let nested = nested.filter(|file| file.role == Role::Nested);
         let mut further = self.front_pages().iter().chain(once_with(|| self.topics()).flatten()).chain(nested);
         let place = further.find_map(found)?;
         Some(Answer { distance: self.distance_to(&place.source.path), place })
@@ -28,16 +31,20 @@ impl Harness {
 
     /// How far away a file lies that is not loaded at the start.
     pub(super) fn distance_to(&self, path: &str) -> Distance {
-        if self.is_named(path) { Distance::Linked } else { Distance::Unlinked }
+        // For a file at the root a mention will do, which spares resolving every reference.
+        let is_mentioned = || !path.contains('/') && self.general().any(|file| file.source().text.contains(path));
+        if is_mentioned() || self.named_files().contains(path) { Distance::Linked } else { Distance::Unlinked }
     }
 
-    fn is_named(&self, path: &str) -> bool {
-        let general = self.instructions.iter().filter(|file| file.role <= Role::Rule);
-        let mut candidates = general.filter(|file| file.source().text.contains(paths::file_name(path)));
-        candidates.any(|file| {
-            let mut found = file.references().iter().map(|reference| &reference.resolution);
-            !path.contains('/') || found.any(|it| matches!(it, Resolution::Found(found) if found == path))
-        })
+    fn general(&self) -> impl Iterator<Item = &Arc<Instruction>> {
+        self.instructions.iter().filter(|file| file.role <= Role::Rule)
+    }
+
+    fn named_files(&self) -> IndexSet<&str> {
+        let references = self.general().flat_map(|file| file.references());
+        references
+            .filter_map(|it| if let Resolution::Found(path) = &it.resolution { Some(&**path) } else { None })
+            .collect()
     }
 
     fn front_pages(&self) -> &[Arc<Instruction>] {

@@ -78,10 +78,6 @@ impl Purpose {
         matches!(self, Self::EndToEnd | Self::Test | Self::Static)
     }
 
-    pub fn name(self) -> &'static str {
-        ["end-to-end", "test", "static", "setup", "build", "start"][self as usize]
-    }
-
     fn of(name: &str) -> Option<Self> {
         // Gradle's tasks open with their verb, as in `lintDebug`.
         let verb = name.split(char::is_uppercase).next().unwrap_or_default();

@@ -205,7 +205,8 @@ impl Answer {
         let lines = place.text().lines().map(str::trim).filter(|line| !line.is_empty()).take(QUOTED_LINES);
         let quoted = lines.map(|line| {
             let Excerpt { text, marked } = Excerpt::of(&place.source.place_of(line), 4 * EXCERPT_WIDTH);
-            clip(&text[marked], EXCERPT_WIDTH)
+            // The padding of a table or a tree would only wrap.
+            clip(&text[marked].split_whitespace().collect::<Vec<_>>().join(" "), EXCERPT_WIDTH)
         });
         Self {
             answered: true,

@@ -9,16 +9,17 @@ use crate::text::count;
 
 pub fn header(repository: &Repository) -> Markup {
     let base = repository.since_base().map(|text| format!(" It scored {text}.")).unwrap_or_default();
-    let subtitle = format!("A fresh agent can answer {} of its 5 questions.{base}", repository.answered());
+    let subtitle = format!("A fresh agent can answer {} of the 5 questions.{base}", repository.answered());
     masthead(repository.score, &repository.title, &subtitle)
 }
 
 pub fn body(repository: &Repository) -> Markup {
     html! {
         .columns {
-            div { (answers(repository)) (layers(repository)) (loads(repository)) }
-            div { (subsystems(repository)) (gains(repository)) (features(repository)) }
+            div { (answers(repository)) }
+            div { (subsystems(repository)) (gains(repository)) }
         }
+        .thirds { (layers(repository)) (loads(repository)) (features(repository)) }
         (findings::card(repository))
     }
 }
@@ -123,9 +124,9 @@ fn loads(repository: &Repository) -> Markup {
             h2 { "Loaded at start" span.note { "Estimated tokens" } }
             @for (agent, load) in &repository.loads {
                 .entry {
-                    b.label { (agent.title()) }
                     div {
-                        p { (load.order()) }
+                        h3 { (agent.title()) }
+                        p.muted { (load.order()) }
                         @for shortfall in load.shortfalls() { p.toned.caution { (shortfall) } }
                     }
                     b.number { (load.tokens) }
