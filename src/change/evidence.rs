@@ -75,7 +75,9 @@ impl Change {
     /// A record of a check that succeeded, which the change adds in any field of the feature or in the log.
     pub fn new_proof(&self, pair: &Pair) -> Option<String> {
         let entries = pair.new_evidence().join("\n");
-        if evidence::judge(&entries) == Evidence::Proof {
+        // A command with no result says how to check, and not that anyone did.
+        let is_bare_command = || pair.after.commands.iter().any(|it| wording(it).starts_with(&wording(&entries)));
+        if evidence::judge(&entries) == Evidence::Proof && !is_bare_command() {
             return Some(entries);
         }
         let others = pair.new_among(pair.after.notes.iter().cloned().chain(other_fields(&pair.after)));

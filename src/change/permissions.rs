@@ -134,7 +134,7 @@ fn compare_switches(old: &Session<'_>, new: &Session<'_>, shifts: &mut Vec<Shift
         shift(
             key,
             rank(is).is_none() || rank(is) > rank(was),
-            format!("changes `defaultMode` from `{}` to `{}`", clip(was, 30), clip(is, 30)),
+            format!("moves `defaultMode` from `{}` to `{}`", clip(was, 30), clip(is, 30)),
         );
     }
     for (keys, loose) in [(&LOOSER_WHEN_ON, true), (&LOOSER_WHEN_OFF, false)] {

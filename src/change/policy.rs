@@ -44,7 +44,7 @@ impl Change {
         for (before, after) in self.lists() {
             let [was, is] = [before, after].map(|list| list.own_rules.wip_limit.unwrap_or(1));
             let told = |limit: usize| if limit == usize::MAX { "any number".to_owned() } else { limit.to_string() };
-            let text = format!("changes the list's limit on features in progress from {} to {}", told(was), told(is));
+            let text = format!("moves the list's limit on features in progress from {} to {}", told(was), told(is));
             shifts.extend((was != is).then(|| Shift {
                 is_looser: is > was,
                 ..Shift::looser(after.source.top(), "features/wip-limit", text)
@@ -141,7 +141,7 @@ impl Comparison<'_> {
             if value != old {
                 let is_looser = was.level.value != Level::Off && !is_as_tight(value, old, earlier.tighter);
                 let [old, value] = [old, value].map(|it| clip(&it.to_string(), 40));
-                let text = format!("changes `{}` of `{id}` from {old} to {value}{scope}", option.name);
+                let text = format!("moves `{}` of `{id}` from {old} to {value}{scope}", option.name);
                 self.push(set.and_then(|set| set.origin.as_ref()), id, is_looser, text);
             }
         }
@@ -150,7 +150,7 @@ impl Comparison<'_> {
     fn gate(&mut self) {
         let (was, is) = (&self.old.fail_on, &self.new.fail_on);
         if was.value != is.value {
-            let text = format!("changes `fail-on` from {} to {}", was.value.name(), is.value.name());
+            let text = format!("moves `fail-on` from {} to {}", was.value.name(), is.value.name());
             self.push(is.origin.as_ref(), "fail-on", is.value > was.value, text);
         }
         for (one, other, verb) in [(self.old, self.new, "unlocks"), (self.new, self.old, "locks")] {

@@ -171,6 +171,8 @@ impl Tree for Revision {
 
     fn entry(&self, path: &str) -> Option<Entry> {
         match self.blob(path) {
+            // What a sparse checkout leaves out is out of sight on both sides, and not deleted.
+            Some(_) if self.work_tree.is_left_out(path) && self.work_tree.entry(path).is_none() => None,
             Some(blob) if blob.mode == Mode::SYMLINK => match self.work_tree.entry(path) {
                 Some(link @ Entry::Link(_)) if self.work_tree.holds(path, blob) => Some(link),
                 _ => Some(Entry::Link(String::from_utf8_lossy(&self.content(path, blob).ok()?).into_owned())),

@@ -128,6 +128,7 @@ fn proof_must_be_new_and_may_stand_anywhere() {
         (json!({"evidence": format!("{old}. Done.")}), "", false),
         (json!({"evidence": [old, "`pytest`: 1 failed"]}), "", false),
         (json!({"evidence": old}), "- P2 is done.", false),
+        (json!({"evidence": "python3 -m unittest tests/test_shopping.py"}), "", false),
         (json!({"evidence": format!("{old}; {PROOF}")}), "", true),
         (json!({"evidence": old, "last_run": PROOF}), "", true),
         (json!({"evidence": old}), "- P2: `pytest`, 4 passed", true),

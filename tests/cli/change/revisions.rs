@@ -116,3 +116,20 @@ fn nothing_is_written_and_no_filter_runs() {
     finish(&repo).check(&["--base", "main"]).exits(0);
     assert!(index() == before && !repo.root.join("marker").exists());
 }
+
+#[test]
+fn a_sparse_checkout_deletes_nothing() {
+    let repo = branch_after(|repo| repo.write("web/feature_list.json", repo.read(FEATURES)));
+    repo.git(&["sparse-checkout", "set", "pantry", "tests", ".claude"]);
+    repo.check(&["--base", "main"]).only(&[]);
+}
+
+#[test]
+fn a_partial_clone_is_told_the_command_that_mends_it() {
+    let repo = branch();
+    cheat(&repo).commit().git(&["config", "uploadpack.allowFilter", "true"]);
+    repo.git(&["clone", "-q", "--no-local", "--filter=blob:none", ".", "../clone"]);
+    check_in(&repo, "../clone", "origin/main").exits(2).says("git fetch --refetch --no-filter");
+    repo.git(&["-C", "../clone", "fetch", "-q", "--refetch", "--no-filter"]);
+    check_in(&repo, "../clone", "origin/main").only(&[UNPROVEN]);
+}
