@@ -55,6 +55,21 @@ pub fn locate(source: &Arc<Source>, error: &serde_yaml::Error, first_line: usize
     Error::new(format!("unknown {noun} `{word}`")).at(place).with_help(help)
 }
 
+/// Names the cause where the parser's own words do not.
+fn usual_slip(message: &str, place: &Place) -> Option<&'static str> {
+    let (source, number) = (&place.source, place.line());
+    let line = source.line(number);
+    if line.trim_start_matches(' ').starts_with('\t') {
+        Some("YAML is indented with spaces, and this line has a tab.")
+    } else if line.contains('\u{a0}') || source.line(number - 1).contains('\u{a0}') {
+        Some("There is a no-break space here or on the line above. Type an ordinary space in its place.")
+    } else if line.starts_with("```") {
+        Some("Delete the Markdown fence around the text.")
+    } else {
+        message.contains("expires").then_some("Write the date as YYYY-MM-DD.")
+    }
+}
+
 /// The scalar that starts at a line and column, as far as it can be told without parsing.
 fn word_at(source: &Arc<Source>, line: usize, column: usize) -> Place {
     let text = source.line(line.min(source.line_count()));

@@ -122,6 +122,7 @@ fn fold(character: char) -> char {
     match character {
         '\0'..='\x7f' => character.to_ascii_lowercase(),
         '’' => '\'',
+        '\u{a0}' => ' ',
         '\u{2000}'.. => character,
         _ => character.to_lowercase().next().unwrap_or(character),
     }

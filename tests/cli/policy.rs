@@ -37,6 +37,9 @@ fn a_mistake_is_shown_at_its_line_with_a_suggestion() {
         ("custom: [{id: a/b, forbid: '(', message: m}]", "regular expression"),
         ("custom: [{id: progress/stale, forbid: x, message: m}]", "built-in"),
         ("fail-on: warning", "twice"),
+        ("waivers: [{rule: progress/stale, reason: r, expires: 01/02/2099}]", "YYYY-MM-DD"),
+        ("agents: [CLAUDE]", "`claude`"),
+        ("```", "Markdown fence"),
     ] {
         let run = Repo::empty().write(POLICY, format!("fail-on: error\n{text}\n")).run(&[]);
         run.exits(2).says(".harness-lint.yaml:2:").says(suggestion);

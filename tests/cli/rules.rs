@@ -192,10 +192,8 @@ fn dead_guards_are_told_from_working_ones() {
         "Read(/home/**)",
         "Glob(keys/**)",
         "WebFetch(https://a.example)",
-        "Bash(command:rm *)",
-        7
-    ]);
-    with_rules("deny", dead).check(&[]).only(&["permissions/dead-guard"]).fires("permissions/dead-guard", 7);
+        "Bash(command:rm *)", "Bash(git\u{a0}tag *)", 7]);
+    with_rules("deny", dead).check(&[]).only(&["permissions/dead-guard"]).fires("permissions/dead-guard", 8);
     let working = json!([
         "Teleport",
         "Bash(npm run db:* --force)",

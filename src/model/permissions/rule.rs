@@ -55,6 +55,7 @@ impl PermissionRule {
         let mut rule = Self { source: source.clone(), decision, text: text.clone(), tool, specifier, flaw: None };
         rule.flaw = match closed {
             _ if json.as_str().is_none() => Some(Flaw::Malformed("it is not a string")),
+            _ if text.contains('\u{a0}') && !rule.is_for_paths() => Some(Flaw::Malformed("it holds a no-break space")),
             Some(None) => Some(Flaw::Malformed("it does not end with a closing parenthesis")),
             Some(Some("")) => Some(Flaw::Malformed("its parentheses are empty")),
             _ => rule.flaw_in_name().or_else(|| rule.flaw_in_specifier()),

@@ -68,6 +68,7 @@ fn mend_malformed(rule: &PermissionRule) -> Option<String> {
     let (text, specifier) = (rule.text.trim(), rule.specifier.as_deref().unwrap_or_default());
     match rule.tool.as_str() {
         _ if text.len() < rule.text.len() => Some(text.to_owned()),
+        _ if text.contains('\u{a0}') => Some(text.replace('\u{a0}', " ")),
         _ if text.contains('(') && !text.contains(')') && !text.ends_with('(') => Some(format!("{text})")),
         "WebFetch" if !specifier.is_empty() => {
             let host = specifier.trim_start_matches("domain:").rsplit("://").next()?.trim_end_matches(['*', '/']);
