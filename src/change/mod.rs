@@ -29,13 +29,14 @@ pub use self::summary::Move;
 use crate::engine::Baseline;
 use crate::error::{Error, Result};
 use crate::finding::Location;
-use crate::model::Harness;
-use crate::model::features::{Dialect, Feature, FeatureList};
+use crate::model::features::{Dialect, Feature, FeatureList, OwnRules};
+use crate::model::{Harness, Reading};
 use crate::policy::Policy;
 use crate::snapshot::{Edit, Fork, Snapshot};
 use crate::text::{Place, Source};
 
 /// The revision that a change is measured from.
+#[derive(Clone)]
 pub struct Origin {
     pub fork: Fork,
     /// A maintainer has let the change be judged by its own policy.
@@ -141,10 +142,12 @@ impl Change {
         Arc::new(Self::new(before, after, None, earlier, proposed))
     }
 
-    /// The same change with both sides read another way.
-    pub fn read_anew(self, read: impl Fn(&Harness) -> Arc<Harness> + Sync) -> Self {
+    /// The same change with both sides read another way. See [`Harness::read_under`].
+    pub fn read_under(&self, reading: &Reading, own_rules: &(dyn Fn(&str) -> Option<OwnRules> + Sync)) -> Self {
+        let read = |harness: &Harness| Arc::new(Harness::read_under(&harness.snapshot, reading, own_rules));
         let (before, after) = rayon::join(|| read(&self.before), || read(&self.after));
-        Self { lists: self.lists, ..Self::new(before, after, self.origin, self.earlier, self.proposed) }
+        let change = Self::new(before, after, self.origin.clone(), self.earlier.clone(), self.proposed.clone());
+        Self { lists: self.lists.clone(), dialect: reading.dialect.clone(), ..change }
     }
 
     /// Why an answer about the change was incomplete. A run must ask before it passes.

@@ -64,11 +64,17 @@ impl Judge<'_> {
     /// Adds the findings of locked rules that only the locking layer's `reading` shows.
     fn add_hidden(&self, reading: &Arc<Reading>, findings: &mut Vec<Finding>) -> Result<()> {
         let with_names = Reading { named: self.named.to_vec(), ..Reading::clone(reading) };
-        let harness = Arc::new(Harness::read_under(&self.harness.snapshot, &with_names, self.own_rules));
+        let change = self.change.map(|change| Arc::new(change.read_under(&with_names, self.own_rules)));
+        let harness = match &change {
+            Some(change) => change.after.clone(),
+            None => Arc::new(Harness::read_under(&self.harness.snapshot, &with_names, self.own_rules)),
+        };
         let mut tasks = self.tasks(|id| group_of(id) != LEDGER_GROUP);
         tasks.retain(|task| task.locks().any(|lock| lock.reading == *reading));
         let known: FxHashSet<_> = findings.iter().map(|finding| finding.fingerprint).collect();
-        let found = self.run_tasks(&tasks, &harness, reading, &Ledger::default())?;
+        let judge = Judge { change: change.as_ref(), ..*self };
+        let found = judge.run_tasks(&tasks, &harness, reading, &Ledger::default())?;
+        change.and_then(|change| change.trouble()).map_or(Ok(()), Err)?;
         findings.extend(
             found.into_iter().filter(|finding| finding.lock.is_some() && !known.contains(&finding.fingerprint)),
         );

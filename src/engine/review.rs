@@ -73,14 +73,10 @@ impl Target {
         };
 
         let mut change = Change::new(before, after, Some(origin), earlier.ok(), proposed);
+        change.dialect = reading.dialect.clone();
         let imposed = impose(&change, sides, &reading);
         let own_rules = |path: &str| imposed.get(path).cloned();
-        if !imposed.is_empty() {
-            let read = |harness: &Harness| Arc::new(Harness::read_under(&harness.snapshot, &reading, &own_rules));
-            change = change.read_anew(read);
-        }
-        change.dialect = reading.dialect.clone();
-        let change = Arc::new(change);
+        let change = Arc::new(if imposed.is_empty() { change } else { change.read_under(&reading, &own_rules) });
 
         let judge = Judge {
             policy: &policy,

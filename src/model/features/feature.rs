@@ -220,7 +220,9 @@ impl Parts {
             }
             Field::Notes => self.notes.extend(texts(value)),
             Field::Blocker => self.blockers.extend(texts(value)),
-            Field::Dependencies => self.dependencies.extend(entries(value).filter_map(Json::scalar).filter(names_something)),
+            Field::Dependencies => {
+                self.dependencies.extend(entries(value).filter_map(Json::scalar).filter(names_something))
+            }
             Field::Scope => self.scope.extend(texts(value).filter(|_| !value.is_object())),
             Field::Amendment => self.amendments.extend(texts(value)),
             _ => {}

@@ -10,6 +10,7 @@ use crate::snapshot::git::Call;
 use crate::snapshot::{Snapshot, WorkTree};
 
 /// A revision, and its merge base with HEAD.
+#[derive(Clone)]
 pub struct Fork {
     /// The revision as the user wrote it.
     pub name: String,

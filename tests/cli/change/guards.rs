@@ -259,3 +259,11 @@ fn an_inline_waiver_survives_an_edit_and_not_a_move() {
     rewrite("AGENTS.md", &before, LOOSER, &[(&edited, 0), (&moved, 1)]);
     rewrite("AGENTS.md", &before, "instructions/dead-path", &[(&edited, 0), (&moved, 2)]);
 }
+
+#[test]
+fn a_locked_change_rule_sees_past_the_repository_s_exclude() {
+    let repo = branch_after(|repo| repo.write(POLICY, "exclude: [feature_list.json]\n"));
+    repo.write("../org.yaml", "locked: [change/*]\n").write("feature_list.json", "[]");
+    repo.check(&["--base", "main"]).exits(0);
+    repo.check(&["--base", "main", "--policy", "../org.yaml"]).fires("change/feature-removed", 1).exits(1);
+}
