@@ -47,5 +47,19 @@ rules:
   lifecycle/incomplete-evaluation: off
   lifecycle/missing-init: off
   lifecycle/stale-artifacts: off
+  cold-start/layout: off
+  cold-start/run: off
+  cold-start/state: off
+  cold-start/verify: off
+  cold-start/what: off
   policy/expired-waiver: off
   policy/unused-waiver: off
+  change/batch-pass: off
+  change/criteria-reworded: off
+  change/guard-edited: off
+  change/needs-review: off
+  change/out-of-scope: off
+  change/permissions-widened: off
+  change/policy-weakened: off
+  change/progress-not-updated: off
+  change/tests-weakened: off

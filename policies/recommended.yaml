@@ -68,6 +68,23 @@ rules:
   lifecycle/missing-init: advice
   lifecycle/stale-artifacts: advice
   lifecycle/unlocked-dependencies: off
+  cold-start/layout: advice
+  cold-start/run: warning
+  cold-start/state: advice
+  cold-start/verify: warning
+  cold-start/what: warning
   policy/expired-waiver: warning
   policy/locked: error
   policy/unused-waiver: advice
+  change/batch-pass: warning
+  change/criteria-reworded: warning
+  change/criteria-weakened: error
+  change/feature-removed: error
+  change/guard-edited: warning
+  change/needs-review: warning
+  change/out-of-scope: warning
+  change/permissions-widened: warning
+  change/policy-weakened: warning
+  change/progress-not-updated: warning
+  change/tests-weakened: warning
+  change/unproven-pass: error

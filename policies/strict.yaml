@@ -19,4 +19,6 @@ rules:
   permissions/verification-prompts: warning
   lifecycle/missing-init: warning
   lifecycle/stale-artifacts: warning
+  cold-start/layout: warning
+  cold-start/state: warning
   policy/unused-waiver: warning
