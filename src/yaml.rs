@@ -46,7 +46,8 @@ pub fn locate(source: &Arc<Source>, error: &serde_yaml::Error, first_line: usize
         error.location().map_or_else(|| source.top(), |at| word_at(source, at.line() + first_line, at.column()));
     let unknown = message.split_once("unknown field `").or_else(|| message.split_once("unknown variant `"));
     let Some((word, expected)) = unknown.and_then(|(_, rest)| rest.split_once('`')) else {
-        return Error::new(message).at(place);
+        let help = usual_slip(&message, &place);
+        return help.into_iter().fold(Error::new(message).at(place), Error::with_help);
     };
     let known: Vec<_> = expected.split('`').skip(1).step_by(2).collect();
     let noun = if message.contains("unknown field") { "key" } else { "value" };

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use rhai::packages::{
     BasicArrayPackage, BasicMapPackage, BasicMathPackage, CorePackage, LogicPackage, MoreStringPackage, Package,
 };
-use rhai::{Dynamic, Engine, EvalAltResult, NativeCallContext, Scope};
+use rhai::{Dynamic, Engine, EvalAltResult, Scope};
 
 use super::values::{List, Object};
 use super::{allocator, api};
@@ -43,8 +43,8 @@ pub(super) static ENGINE: LazyLock<Engine> = LazyLock::new(|| {
     engine.set_fail_on_invalid_map_property(true).set_strict_variables(true);
     // The engine is shared, and threads would queue for its interner.
     engine.set_max_strings_interned(0);
-    engine.register_fn("sleep", |call: NativeCallContext<'_>, _: rhai::INT| refuse_sleep(&call));
-    engine.register_fn("sleep", |call: NativeCallContext<'_>, _: rhai::FLOAT| refuse_sleep(&call));
+    engine.register_fn("sleep", |_: rhai::INT| refuse_sleep());
+    engine.register_fn("sleep", |_: rhai::FLOAT| refuse_sleep());
     engine.on_progress(|operations| {
         // One operation on a large value is slow, so the clock is read often once the script holds much.
         let held = allocator::held_bytes();
@@ -64,9 +64,8 @@ pub(super) static ENGINE: LazyLock<Engine> = LazyLock::new(|| {
     engine
 });
 
-/// With an error that `try` cannot catch.
-fn refuse_sleep(call: &NativeCallContext<'_>) -> Result<(), Box<EvalAltResult>> {
-    Err(EvalAltResult::ErrorTerminated("a rule may not sleep".into(), call.call_position()).into())
+fn refuse_sleep() -> Result<(), Box<EvalAltResult>> {
+    Err("a rule may not sleep".into())
 }
 
 /// Rhai locks a variable while a method runs on it, so `it.notes.some(|note| it.id in note)` would be a "data race".
