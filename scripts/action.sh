@@ -18,16 +18,6 @@ build() {
   cargo install --locked --path . --root "$home" --target-dir "${CARGO_TARGET_DIR:-$home/target}"
 }
 
-# The base may pin other git policies than the change does, so its policy files are laid out and fetched for too.
-fetch_base_policies() (
-  folder=$(mktemp -d "$home/base.XXXXXX")
-  export GIT_INDEX_FILE="$folder.index"
-  git read-tree --end-of-options "$1" &&
-    git ls-files -z -- '*.yaml' '*.yml' '*.rhai' | git checkout-index -z --stdin --prefix="$folder/" &&
-    cd "$folder" &&
-    "${program[@]}" policy fetch -- "$root"
-)
-
 check() {
   local root="${INPUT_PATH:-.}" base="${INPUT_BASE:-${GITHUB_BASE_REF:+origin/$GITHUB_BASE_REF}}"
   local program=("${INPUT_BINARY:-$home/bin/harness-lint}") summary status=0
@@ -43,7 +33,7 @@ check() {
   "${program[@]}" policy fetch -- "$root" >/dev/null || true
   if [[ -n $base && $base != none ]]; then
     options+=("--base=$base" "--policy-from=${INPUT_POLICY_FROM:-base}")
-    fetch_base_policies "$base" >/dev/null 2>&1 || true
+    "${program[@]}" policy fetch "--base=$base" -- "$root" >/dev/null 2>&1 || true
   fi
 
   "${program[@]}" check "${options[@]}" -- "$root" || status=$?

@@ -6,7 +6,6 @@ use std::sync::Arc;
 use crate::engine::{Outcome, Project, Target};
 use crate::error::Result;
 use crate::finding::Level;
-use crate::policy::Policy;
 use crate::report::check::JsonFinding;
 use crate::report::{self, Format, Look};
 use crate::snapshot::Snapshot;
@@ -66,9 +65,7 @@ impl Linter {
         &self,
         files: impl IntoIterator<Item = (P, T)>,
     ) -> Result<Report> {
-        let snapshot = Arc::new(Snapshot::memory(files));
-        let policy = Arc::new(Policy::load(&snapshot, self.policy.as_deref())?);
-        Project { root: ".".to_owned(), snapshot, policy, named: Vec::new() }.check().map(Report)
+        Project::new(Arc::new(Snapshot::memory(files)), self.policy.as_deref())?.check().map(Report)
     }
 }
 

@@ -20,7 +20,7 @@ pub fn loads(harness: &Harness) -> Vec<AgentLoad> {
     let general = harness.with_imports(harness.root_instructions(), usize::from(u8::MAX));
     let load = |&agent: &Agent| {
         let cuts: Vec<_> = all_cuts.extract_if(.., |cut| cut.agent == agent).collect();
-        let loaded = harness.load(agent).files;
+        let loaded = harness.load(agent);
         let is_missed = |file: &&Arc<Instruction>| {
             let text = &file.source().text;
             !is_only_imports(text) && loaded.iter().all(|known| known.source().text != *text)

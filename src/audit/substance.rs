@@ -5,7 +5,6 @@ use serde::Serialize;
 use crate::language::placeholder;
 use crate::model::Harness;
 use crate::model::cold_start::{Answer, Distance, Question, is_real};
-use crate::model::discovery::Companion;
 use crate::model::features::{Feature, State};
 use crate::model::permissions::Decision;
 use crate::model::settings::{SHARED_SETTINGS, Scope, Settings};
@@ -195,9 +194,8 @@ pub fn hooks(harness: &Harness) -> Substance {
 }
 
 pub fn set_up(harness: &Harness) -> Substance {
-    let has_script = harness.companions(Companion::Init).any(|script| !placeholder::is_stub(&script.text));
     Substance::present(
-        has_script || harness.documented(&[Purpose::Setup]).is_some(),
+        harness.has_set_up(),
         "there is no start-up script or set-up command",
         "Write an init.sh that installs the dependencies and runs the tests.",
     )

@@ -45,7 +45,7 @@ pub struct Arguments {
     #[arg(long)]
     fix: bool,
     /// Print the fixes as a diff, and write nothing
-    #[arg(long, requires = "fix")]
+    #[arg(long, requires = "fix", conflicts_with = "format")]
     dry_run: bool,
     /// Accept today's findings in .harness-lint-baseline.json, which later runs read
     #[arg(long, conflicts_with = "fix")]
@@ -68,6 +68,7 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<Status> {
             Some(base) => target.review(shared.policy.as_deref(), base, arguments.policy_from)?,
             None => target.open(shared.policy.as_deref())?.check()?,
         };
+        outcome.require_linted(&target.named)?;
         Ok(Outcome { fail_on: arguments.fail_on, ..outcome })
     };
     let outcomes = targets.par_iter().map(check).collect::<Vec<Result<_>>>().into_iter().collect::<Result<Vec<_>>>()?;

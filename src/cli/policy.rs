@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use indexmap::IndexMap;
+
 use super::{Shared, Status, formats};
 use crate::engine::Target;
 use crate::error::Result;
@@ -26,6 +28,9 @@ pub enum Command {
         /// Roots. By default, the repository that you are in
         #[arg(value_name = "PATH")]
         paths: Vec<PathBuf>,
+        /// Also fetch what the policy pins at REV and at its merge base, for `check --base`
+        #[arg(long, value_name = "REV")]
+        base: Option<String>,
     },
 }
 
@@ -34,19 +39,24 @@ pub fn run(command: &Command, shared: &Shared) -> Result<Status> {
         Command::Show { path, format: Format::Json } => report::policy::json(&shared.project(path.as_deref())?.policy),
         Command::Show { path, .. } => report::policy::human(&shared.project(path.as_deref())?.policy, shared.look()),
         Command::Schema => report::json(&policy::schema()),
-        Command::Fetch { paths } => fetch(&Target::from_paths(paths)?, shared)?,
+        Command::Fetch { paths, base } => fetch(&Target::from_paths(paths)?, base.as_deref(), shared)?,
     })?;
     Ok(Status::Pass)
 }
 
-fn fetch(targets: &[Target], shared: &Shared) -> Result<Masked> {
-    let mut lines = String::new();
+fn fetch(targets: &[Target], base: Option<&str>, shared: &Shared) -> Result<Masked> {
+    let mut sources = IndexMap::new();
     for target in targets {
-        let mut loader = Loader::new(&target.snapshot()?, true);
-        loader.load(shared.policy.as_deref())?;
-        for (source, was_fetched) in loader.git_sources {
-            lines += &format!("{} {source}\n", if was_fetched { "Fetched" } else { "Already have" });
+        for snapshot in target.sides(base)? {
+            let mut loader = Loader::new(&snapshot, true);
+            loader.load(shared.policy.as_deref())?;
+            loader
+                .git_sources
+                .into_iter()
+                .for_each(|(source, was_fetched)| _ = sources.entry(source).or_insert(was_fetched));
         }
     }
+    let line = |(source, was_fetched)| format!("{} {source}\n", if was_fetched { "Fetched" } else { "Already have" });
+    let lines: String = sources.into_iter().map(line).collect();
     Ok(Masked::block(if lines.is_empty() { "The policy has no git sources.\n" } else { &lines }))
 }

@@ -15,7 +15,7 @@ pub use self::judge::Judge;
 pub use self::project::{Project, Target, find_root};
 pub use self::review::PolicyFrom;
 use crate::change::Change;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::finding::{Age, Finding, Level};
 use crate::model::Harness;
 use crate::policy::{FailOn, Policy};
@@ -48,6 +48,21 @@ impl Outcome {
         self.findings.iter().any(|finding| self.is_failure(finding))
     }
 
+    /// Fails if nothing looked at one of the files that the user `named`, since that must not pass for clean.
+    pub fn require_linted(&self, named: &[String]) -> Result<()> {
+        let harness = &self.harness;
+        let is_linted = |path: &String| {
+            let real = harness.snapshot.resolve(path).unwrap_or_else(|_| path.clone());
+            harness.sources().chain(&self.policy.layers).any(|source| source.path == real)
+                || harness.unreadable.iter().any(|file| file.path == *path || file.path == real)
+                || self.findings.iter().any(|finding| finding.path() == path)
+        };
+        named.iter().find(|path| !is_linted(path)).map_or(Ok(()), |path| {
+            let help = "Name its folder to lint the whole harness, or add the file under `files` in the policy.";
+            Err(Error::new(format!("`{path}` is no harness file")).with_help(help))
+        })
+    }
+
     pub fn count(&self, level: Level) -> usize {
         self.findings.iter().filter(|finding| finding.level == level).count()
     }
@@ -60,6 +75,15 @@ impl Project {
     }
 
     pub fn check_against(&self, baseline: &Baseline) -> Result<Outcome> {
+        // A policy's own scripts may print, so they run only once.
+        if self.policy.scripts.is_empty() {
+            self.snapshot.hastily(|snapshot| Self { snapshot: snapshot.clone(), ..self.clone() }.lint(baseline))
+        } else {
+            self.lint(baseline)
+        }
+    }
+
+    fn lint(&self, baseline: &Baseline) -> Result<Outcome> {
         let harness = self.harness();
         let judge =
             Judge { policy: &self.policy, harness: &harness, change: None, named: &self.named, own_rules: &|_| None };

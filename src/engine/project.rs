@@ -93,9 +93,11 @@ impl Target {
 
     /// `organisation` is the preset or file given with `--policy`.
     pub fn open(&self, organisation: Option<&str>) -> Result<Project> {
-        let snapshot = self.snapshot()?;
-        let policy = Arc::new(Policy::load(&snapshot, organisation)?);
-        Ok(Project { root: self.label.clone(), snapshot, policy, named: self.named.clone() })
+        Ok(Project {
+            root: self.label.clone(),
+            named: self.named.clone(),
+            ..Project::new(self.snapshot()?, organisation)?
+        })
     }
 }
 
@@ -104,6 +106,12 @@ fn current_folder() -> Result<PathBuf> {
 }
 
 impl Project {
+    /// All of `snapshot` under its own policy. `organisation` is the preset or file given with `--policy`.
+    pub fn new(snapshot: Arc<Snapshot>, organisation: Option<&str>) -> Result<Self> {
+        let policy = Arc::new(Policy::load(&snapshot, organisation)?);
+        Ok(Self { root: ".".to_owned(), snapshot, policy, named: Vec::new() })
+    }
+
     pub fn harness(&self) -> Arc<Harness> {
         Arc::new(Harness::read(
             &self.snapshot,

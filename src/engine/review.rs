@@ -56,6 +56,18 @@ impl Target {
         sides.base.trouble().or_else(|| sides.ruling.trouble()).map_or(outcome, Err)
     }
 
+    /// Every tree whose policy a run may load: the work tree and, with a `base`, that revision and its merge base.
+    pub fn sides(&self, base: Option<&str>) -> Result<Vec<Arc<Snapshot>>> {
+        let head = self.snapshot()?;
+        let mut sides = Vec::new();
+        if let Some(fork) = base.map(|base| head.fork(base)).transpose()? {
+            sides.extend(fork.moved_tip()?.map(|tip| Arc::new(head.with_tree(tip))));
+            sides.push(Arc::new(head.with_tree(fork.base.clone())));
+        }
+        sides.push(head);
+        Ok(sides)
+    }
+
     fn judge_sides(&self, sides: &Sides, organisation: Option<&str>, origin: Origin) -> Result<Outcome> {
         let load = |snapshot| Governance::load(snapshot, organisation);
         let (earlier, proposed) = rayon::join(|| load(&sides.base), || load(&sides.head));

@@ -4,7 +4,6 @@ mod install;
 mod session;
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use serde::Deserialize;
 
@@ -13,8 +12,6 @@ use self::session::{Session, Start};
 use crate::engine::{Outcome, PolicyFrom, Project, Target, find_root};
 use crate::error::{Error, Result};
 use crate::finding::{Age, Finding, Level};
-use crate::policy::Policy;
-use crate::snapshot::Snapshot;
 use crate::text::paths;
 
 /// The parts of an event that we use.
@@ -63,7 +60,7 @@ impl Event {
         let snapshot = target.snapshot()?;
         let continues = matches!(self.source.as_str(), Some("resume" | "compact"));
         let begin = || Session::of(&target, self.session_id.as_deref()).map(|it| it.begin(&snapshot, continues));
-        let mut outcome = rayon::join(begin, || check_snapshot(snapshot.clone(), organisation)).1?;
+        let mut outcome = rayon::join(begin, || Project::new(snapshot.clone(), organisation)?.check()).1?;
         outcome.findings.retain(|finding| finding.level == Level::Error);
         Ok(Some(outcome).filter(has_harness))
     }
@@ -107,12 +104,6 @@ impl Event {
         let root = find_root(&here).or(project.as_deref().filter(|project| here.starts_with(project)));
         Ok(Target { folder: root.unwrap_or(&here).to_owned(), label: ".".into(), named: Vec::new() })
     }
-}
-
-/// Lints all of `snapshot` under its own policy.
-pub fn check_snapshot(snapshot: Arc<Snapshot>, organisation: Option<&str>) -> Result<Outcome> {
-    let policy = Arc::new(Policy::load(&snapshot, organisation)?);
-    Project { root: ".".into(), snapshot, policy, named: Vec::new() }.check()
 }
 
 /// A hook in the user's own settings also runs in folders that have no harness, and want none.

@@ -107,12 +107,9 @@ impl Drafts<'_> {
             self.harness.secret_files().into_iter().filter(|path| !paths::file_name(path).starts_with(".env."));
         deny.extend(secrets.map(|path| format!("Read({})", paths::file_name(&path))));
         let general = self.harness.general_instructions();
-        deny.extend(general.iter().flat_map(|file| file.boundaries()).filter_map(|it| match &it.forbidden {
-            Forbidden::Editing(path) if self.harness.snapshot.is_folder(path) => Some(format!("Edit(/{path}/**)")),
-            Forbidden::Editing(path) => Some(format!("Edit(/{path})")),
-            // Which uses of a command are meant is for the owner to say.
-            Forbidden::Running(_) => None,
-        }));
+        // Which uses of a forbidden command are meant is for the owner to say.
+        let bans = general.iter().flat_map(|file| file.boundaries()).map(|boundary| &boundary.forbidden);
+        deny.extend(bans.filter(|it| matches!(it, Forbidden::Editing(_))).map(|it| it.as_rule(&self.harness.snapshot)));
         pretty(&json!({"permissions": {"allow": allow, "deny": deny}}))
     }
 

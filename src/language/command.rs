@@ -18,7 +18,10 @@ pub fn is_script_path(word: &str) -> bool {
 
 /// Whether `word` names a program that is commonly run, by itself or by its path.
 pub fn is_program(word: &str) -> bool {
-    PROGRAMS.has(paths::file_name(word)) || EVERYDAY.has(word) || is_script_path(word)
+    if word.bytes().all(|byte| !matches!(byte, b'.' | b'/')) {
+        return PROGRAMS.has(word) || EVERYDAY.has(word);
+    }
+    PROGRAMS.has(paths::file_name(word)) || is_script_path(word)
 }
 
 /// Whether `text` begins as a command line does, whatever follows.
@@ -42,18 +45,31 @@ pub fn is_command(text: &str) -> bool {
     opens_with_command(text) && !reads_as_prose(text)
 }
 
-/// Whether `text` has, outside quotes, the words or marks of a sentence.
-pub fn reads_as_prose(text: &str) -> bool {
-    let mut quote = None;
-    let unquoted = text.split(|character: char| {
-        let was_open = quote.is_some();
-        match quote {
-            Some(open) if open == character => quote = None,
-            None if matches!(character, '"' | '\'') => quote = Some(character),
+/// Follows the quotes of a command line, one character at a time.
+#[derive(Default)]
+pub struct Quotes(Option<char>);
+
+impl Quotes {
+    /// Whether the next character is a quote, or stands between two.
+    pub fn enclose(&mut self, character: char) -> bool {
+        let was_open = self.is_open();
+        match self.0 {
+            Some(open) if open == character => self.0 = None,
+            None if matches!(character, '"' | '\'') => self.0 = Some(character),
             _ => {}
         }
-        was_open || quote.is_some() || character.is_whitespace()
-    });
+        was_open || self.is_open()
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.0.is_some()
+    }
+}
+
+/// Whether `text` has, outside quotes, the words or marks of a sentence.
+pub fn reads_as_prose(text: &str) -> bool {
+    let mut quotes = Quotes::default();
+    let unquoted = text.split(|character: char| quotes.enclose(character) || character.is_whitespace());
     let (mut previous, mut is_loop, mut is_free_text) = ("", false, false);
     for word in unquoted.filter(|word| !word.is_empty()).take_while(|word| *word != "#") {
         is_loop |= matches!(word, "for" | "if" | "while") && (previous.is_empty() || previous.ends_with([';', '&']));

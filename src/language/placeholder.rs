@@ -5,9 +5,13 @@ use super::evidence::{self, Evidence};
 
 /// The first blank in `line`, such as `[your test command]` or `{{PROJECT_NAME}}`.
 pub fn find(line: &str) -> Option<&str> {
-    memchr::memchr2_iter(b'[', b'{', line.as_bytes()).find_map(|start| {
+    memchr::memchr3_iter(b'[', b'{', b'<', line.as_bytes()).find_map(|start| {
         let rest = &line[start..line.floor_char_boundary(start + 200)];
-        let (opening, closing) = if rest.starts_with("{{") { (2, "}}") } else { (1, "]") };
+        let (opening, closing) = match rest.as_bytes() {
+            [b'{', b'{', ..] => (2, "}}"),
+            [b'<', ..] => (1, ">"),
+            _ => (1, "]"),
+        };
         let end = rest.find(closing).filter(|&end| end >= opening)? + closing.len();
         let inside = rest[opening..end - closing.len()].trim();
         let (before, after) = (line[..start].trim_end_matches('`'), line[start + end..].trim_start_matches('`'));
@@ -22,10 +26,18 @@ pub fn find(line: &str) -> Option<&str> {
                     && inside.bytes().all(|byte| byte.is_ascii_uppercase() || byte == b'_')
                     && !before.ends_with('$')
             }
-            _ => rest.starts_with('[') && PLACEHOLDER.opens(inside).is_some(),
+            // Angle brackets also mark what a reader supplies, as in `<list>`, so it takes a phrase to make them a blank.
+            _ => {
+                (rest.starts_with('[') || (rest.starts_with('<') && inside.contains(' ')))
+                    && PLACEHOLDER.opens(inside).is_some()
+            }
         };
-        let is_asked_for =
-            opening == 1 && inside.starts_with("your ") && before.ends_with(' ') && !after.starts_with(['(', '[', ':']);
+        let is_in_code = line[line.floor_char_boundary(start.saturating_sub(400))..start].matches('`').count() % 2 == 1;
+        let is_asked_for = (opening == 2 && !is_in_code && inside.starts_with("PROJECT_"))
+            || rest.starts_with('[')
+                && inside.starts_with("your ")
+                && before.ends_with(' ')
+                && !after.starts_with(['(', '[', ':']);
         (is_blank && ((is_whole_value && is_last) || is_asked_for)).then(|| &rest[..end])
     })
 }
@@ -62,6 +74,9 @@ mod tests {
     #[test]
     fn blanks_are_told_from_notation() {
         assert_eq!(find("- Build: `[your build command]`"), Some("[your build command]"));
+        assert_eq!(find("- Test: `<your test command>`"), Some("<your test command>"));
+        assert_eq!(find("It is {{PROJECT_NAME}} here."), Some("{{PROJECT_NAME}}"));
+        assert_eq!(find("Run `login <your user name>` first"), None);
         assert_eq!(find("# {{PROJECT_NAME}}"), Some("{{PROJECT_NAME}}"));
         for line in [
             "- [ ] list",

@@ -9,9 +9,9 @@ use gen_lsp_types::{Diagnostic, PublishDiagnosticsParams, Uri};
 use super::uri;
 use crate::edit::Overlay;
 use crate::engine::Outcome;
+use crate::engine::Project;
 use crate::error::{Error, Result};
 use crate::finding::Finding;
-use crate::hook::check_snapshot;
 use crate::report::editor::{Buffers, Files};
 use crate::snapshot::Snapshot;
 use crate::text::paths;
@@ -104,7 +104,7 @@ impl Root {
         self.names = documents.into_iter().map(|(path, _)| (real(path), path.clone())).collect();
         let contents =
             self.names.iter().map(|(real, path)| (real.clone(), self.documents[path].text.clone())).collect();
-        check_snapshot(Overlay { contents, ..Overlay::default() }.over(disk), organisation)
+        Project::new(Overlay { contents, ..Overlay::default() }.over(disk), organisation)?.check()
     }
 
     fn is_there(&self, path: &str) -> bool {

@@ -181,7 +181,8 @@ impl Harness {
     /// The rules that every session of this repository gets.
     pub fn permissions(&self) -> &Permissions {
         self.permissions.get_or_init(|| {
-            let local = self.settings.iter().filter(|settings| settings.scope == Scope::Local);
+            let is_tracked = |settings: &&Arc<Settings>| self.snapshot.surroundings.is_tracked(settings.path());
+            let local = self.settings.iter().filter(|settings| settings.scope == Scope::Local).filter(is_tracked);
             self.permissions_of(self.shared_settings().into_iter().chain(local))
         })
     }

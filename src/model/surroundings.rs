@@ -6,22 +6,16 @@ use rustc_hash::FxHashSet;
 
 use super::Harness;
 use super::discovery::{self, Kind};
+use super::references::FILE_WORDS;
 use super::settings::Hook;
-use crate::text::{Source, paths};
+use crate::snapshot::Entry;
+use crate::text::{Source, Vocabulary, paths};
 
 /// Endings that mark a sample of a secrets file, which holds no secret and says that the real one will exist.
 const SAMPLE_ENDINGS: [&str; 5] = [".example", ".sample", ".template", ".dist", ".defaults"];
-const SECRET_NAMES: [&str; 7] = [
-    ".env",
-    ".env.local",
-    ".env.production",
-    ".env.prod",
-    ".env.staging",
-    ".env.development.local",
-    ".env.production.local",
-];
-const LEFTOVER_ENDINGS: [&str; 7] =
-    [".orig", ".rej", ".swp", "npm-debug.log", "yarn-error.log", "/debug.log", "nohup.out"];
+static SECRET_NAMES: Vocabulary = Vocabulary::new(FILE_WORDS, "secrets");
+const LEFTOVER_ENDINGS: [&str; 8] =
+    [".orig", ".rej", ".bak", ".swp", "npm-debug.log", "yarn-error.log", "/debug.log", "nohup.out"];
 
 impl Harness {
     /// Whether more than `commits` commits have landed since the file at `path` last changed.
@@ -44,10 +38,10 @@ impl Harness {
 
     /// The secrets files that are at the root, ignored or not, and those that a listed sample announces.
     pub fn secret_files(&self) -> Vec<String> {
-        let present = SECRET_NAMES.iter().filter(|name| {
-            self.snapshot.surroundings.entry(name).is_some_and(|it| it != crate::snapshot::Entry::Folder)
-        });
-        let mut files: Vec<String> = present.map(|name| name.to_string()).collect();
+        let surroundings = &self.snapshot.surroundings;
+        let is_secret = |name: &String| SECRET_NAMES.has(name) || name.ends_with(".key") || name.ends_with("key.pem");
+        let mut files = surroundings.children("");
+        files.retain(|name| is_secret(name) && surroundings.entry(name) != Some(Entry::Folder));
         for ending in SAMPLE_ENDINGS {
             for name in [".env", ".env.local"] {
                 let sample = format!("{name}{ending}");
@@ -77,7 +71,7 @@ impl Harness {
     /// Tracked files that a merge, a patch or a debugging session left behind.
     pub fn leftovers(&self) -> impl Iterator<Item = &str> {
         let is_leftover = |path: &&str| {
-            path.ends_with(['g', 'j', 'p', 't'])
+            path.ends_with(['g', 'j', 'k', 'p', 't'])
                 && (*path == "debug.log" || LEFTOVER_ENDINGS.iter().any(|it| path.ends_with(it)))
         };
         let found = self.snapshot.tree().listing().files().filter(is_leftover);

@@ -24,7 +24,9 @@ impl GitSource {
         let is_missing = !folder.is_dir();
         if is_missing && !may_fetch {
             let error = origin.then("git").error(format!("the policy from {} is not in the cache", self.git));
-            return Err(error.with_help("Run `harness-lint policy fetch`, with the same `--policy` if you give one."));
+            return Err(error.with_help(
+                "Run `harness-lint policy fetch`, with the same `--policy` and `--base` if you give them.",
+            ));
         }
         if is_missing {
             self.fetch(&folder).map_err(|error| error.at(origin.then("git").place()))?;

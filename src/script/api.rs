@@ -19,7 +19,7 @@ use crate::text::{Globs, Source, paths};
 type Returned<T = Dynamic> = Result<T, Box<EvalAltResult>>;
 
 /// Each signature with what it does, for the manual and for "did you mean".
-const FUNCTIONS: [(&str, &str); 20] = [
+const FUNCTIONS: [(&str, &str); 21] = [
     ("report(at, message)", "Reports a finding. `at` is any model value, or the path of a file that is missing."),
     ("report(at, message, help)", "The same, with what to do about it. Without `help`, the rule's summary serves."),
     (
@@ -41,6 +41,7 @@ const FUNCTIONS: [(&str, &str); 20] = [
     ("glob_matches(path, pattern)", "Whether the glob names the path or a folder above it."),
     ("list.len(), list.is_empty(), list[index], list.contains(text)", "As for an array. `for` and `in` work too."),
     ("list.filter(f), list.map(f), list.find(f), list.some(f), list.all(f)", "As for an array."),
+    ("list.join(separator)", "Its items as one string. Arrays have this too."),
     ("list.to_array()", "A copy that has every other array method."),
     (
         "text.contains(s), text.starts_with(s), text.ends_with(s), text.to_lower(), text.len(), text.is_empty(), text.split(s)",
@@ -264,12 +265,15 @@ fn register_lists(engine: &mut Engine) {
     engine.register_fn("all", |context: NativeCallContext<'_>, list: List, test: FnPtr| {
         passing(&context, &list, &test, false).next().transpose().map(|it| it.is_none())
     });
+    let join = |items: Array, separator: &str| {
+        let shown = |item: &Dynamic| item.read_lock::<Object>().map_or_else(|| item.to_string(), |it| it.text());
+        items.iter().map(shown).collect::<Vec<_>>().join(separator)
+    };
+    engine
+        .register_fn("join", join)
+        .register_fn("join", move |list: List, separator: &str| join(list.into_iter().collect(), separator));
     for name in ["to_string", "to_debug"] {
-        engine.register_fn(name, |list: List| {
-            let shown =
-                |item: Dynamic| item.read_lock::<Object>().map(|it| it.text()).unwrap_or_else(|| item.to_string());
-            format!("[{}]", list.into_iter().map(shown).collect::<Vec<_>>().join(", "))
-        });
+        engine.register_fn(name, move |list: List| format!("[{}]", join(list.into_iter().collect(), ", ")));
     }
 }
 

@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use indexmap::IndexMap;
-use rhai::{AST, CallFnOptions, Dynamic, EvalAltResult, Position, Scope};
+use rhai::{AST, EvalAltResult, Position, Scope};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -89,7 +89,12 @@ impl ScriptRule {
 
     fn ast(&self) -> Result<&AST> {
         let compile = || {
-            let ast = ENGINE.compile(&self.source.text).map_err(|error| {
+            // Declaring the file's constants lets its functions name them.
+            let mut constants = Scope::new();
+            for rest in self.source.lines().filter_map(|line| line.strip_prefix("const ")) {
+                constants.push(rest.split([' ', '=']).next().unwrap_or_default(), ());
+            }
+            let ast = ENGINE.compile_with_scope(&constants, &self.source.text).map_err(|error| {
                 let reason = error.0.to_string();
                 let error = Error::new(format!("syntax error: {reason}")).at(self.place(error.1));
                 if reason.contains("import") {
@@ -128,7 +133,15 @@ impl ScriptRule {
             EvalAltResult::ErrorRuntime(thrown, _) => (format!("failed: {}", clip(&thrown.to_string(), 400)), None),
             EvalAltResult::ErrorFunctionNotFound(signature, _) => {
                 let name = signature.split(' ').next().unwrap_or_default();
-                let help = did_you_mean(name, api::function_names().filter(|known| *known != name));
+                let help = match signature.split_once('(').map_or("", |(_, types)| types) {
+                    types if types.contains("list") && !api::function_names().any(|known| known == name) => Some(
+                        "A list has few methods of its own. `.to_array()` gives an array, which has them all.".into(),
+                    ),
+                    _ => did_you_mean(name, api::function_names().filter(|known| *known != name)),
+                };
+                let help = help.or_else(|| {
+                    signature.contains("model value").then(|| "For the methods of a string, use `.text`.".into())
+                });
                 (
                     format!("failed: there is no function `{signature}`"),
                     help.or_else(|| Some("Check the name, and the types of its arguments.".into())),
@@ -186,14 +199,7 @@ impl Rule for ScriptRule {
         let harness = views::harness(context.harness, context.change);
         let (result, findings) = api::collecting(&self.header.summary, || {
             sandbox::confined(&self.source.path, || {
-                let result = ENGINE.call_fn_with_options::<Dynamic>(
-                    CallFnOptions::new(),
-                    &mut Scope::new(),
-                    ast,
-                    "check",
-                    (harness, options),
-                );
-                result.map(drop).map_err(|error| self.failure(&error))
+                sandbox::call_check(ast, harness, options).map_err(|error| self.failure(&error))
             })
         });
         context.findings = findings;

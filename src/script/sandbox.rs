@@ -1,13 +1,13 @@
 //! The Rhai engine: no files, processes, network or clock, and bounded time, memory and depth.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use rhai::packages::{
     BasicArrayPackage, BasicMapPackage, BasicMathPackage, CorePackage, LogicPackage, MoreStringPackage, Package,
 };
-use rhai::{Dynamic, Engine, EvalAltResult, Scope};
+use rhai::{AST, CallFnOptions, Dynamic, Engine, EvalAltResult, Scope};
 
 use super::values::{List, Object};
 use super::{allocator, api};
@@ -23,6 +23,8 @@ const STACK_BYTES: usize = 512 << 20;
 
 thread_local! {
     static DEADLINE: Cell<Option<Instant>> = const { Cell::new(None) };
+    /// The top-level constants of the running script, which Rhai would hide from its functions.
+    static CONSTANTS: RefCell<Scope<'static>> = RefCell::default();
     static PRINTED: Cell<usize> = const { Cell::new(0) };
 }
 
@@ -58,7 +60,7 @@ pub(super) static ENGINE: LazyLock<Engine> = LazyLock::new(|| {
         }
     });
     #[allow(deprecated, reason = "Rhai marks it so only to say that it may change")]
-    engine.on_var(|name, _, context| Ok(unlocked(name, context.scope())));
+    engine.on_var(|name, _, context| Ok(resolve(name, context.scope())));
     engine.on_print(print).on_debug(|text, _, _| print(text));
     api::register(&mut engine);
     engine
@@ -68,11 +70,27 @@ fn refuse_sleep() -> Result<(), Box<EvalAltResult>> {
     Err("a rule may not sleep".into())
 }
 
-/// Rhai locks a variable while a method runs on it, so `it.notes.some(|note| it.id in note)` would be a "data race".
-/// Model values and options are read-only, so each use of a captured one can have its own handle.
-fn unlocked(name: &str, scope: &Scope<'_>) -> Option<Dynamic> {
-    let captured = scope.get(name).filter(|value| value.is_shared())?;
-    (name == "options" || captured.is::<Object>() || captured.is::<List>()).then(|| captured.flatten_clone())
+/// The value of a variable, where Rhai's own lookup would surprise the author of a rule.
+fn resolve(name: &str, scope: &Scope<'_>) -> Option<Dynamic> {
+    let Some(value) = scope.get(name) else { return CONSTANTS.with_borrow(|constants| constants.get(name).cloned()) };
+    // Rhai locks a captured variable while a method runs on it, so `it.notes.some(|note| it.id in note)` would be a
+    // "data race". Model values and options are read-only, so each use can have its own handle.
+    (value.is_shared() && (name == "options" || value.is::<Object>() || value.is::<List>()))
+        .then(|| value.flatten_clone())
+}
+
+/// Runs a script's top level, and then its `check`.
+pub(super) fn call_check(ast: &AST, harness: Dynamic, options: rhai::Map) -> Result<(), Box<EvalAltResult>> {
+    let mut constants = Scope::new();
+    let result = ENGINE.run_ast_with_scope(&mut constants, ast).and_then(|()| {
+        CONSTANTS.set(constants);
+        let only_the_call = CallFnOptions::new().eval_ast(false);
+        ENGINE
+            .call_fn_with_options::<Dynamic>(only_the_call, &mut Scope::new(), ast, "check", (harness, options))
+            .map(drop)
+    });
+    CONSTANTS.take();
+    result
 }
 
 fn print(text: &str) {

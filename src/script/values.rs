@@ -93,7 +93,9 @@ impl Object {
             let known = self.0.property_names(true);
             let help =
                 did_you_mean(name, known.iter().copied()).unwrap_or_else(|| format!("It has: {}.", listed(&known, 30)));
-            format!("`{name}` is no property of {}. {help}", self.0.name())
+            let own_keys =
+                self.0.json().map(|_| format!(" A key of its JSON is `.get(\"{name}\")`.")).unwrap_or_default();
+            format!("`{name}` is no property of {}. {help}{own_keys}", self.0.name())
         })
     }
 

@@ -137,17 +137,23 @@ fn labelled(text: &str, label: Range<usize>) -> Option<Secret> {
         token_length(&rest[..rest.floor_char_boundary(4096)])
     };
     let value = rest[..length].trim_end_matches('.');
-    let has_own_marker = MARKERS.0.find(value).is_some_and(|found| found.start() == 0);
+    let has_own_marker = MARKERS.0.find(value).is_some_and(|found| match MARKERS.1[found.pattern()] {
+        Marker::Prefix { length, .. } => {
+            found.start() == 0 && value.len() >= found.end() + length && !value.contains('/')
+        }
+        Marker::WebToken => found.start() == 0 && value.len() > 63 && value.matches('.').count() == 2,
+        _ => false,
+    });
     let has_digit = value.bytes().any(|byte| byte.is_ascii_digit());
     let is_likely = value.len() >= if is_password { 8 } else { 20 } && has_digit && looks_random(value);
-    if !is_likely || value.starts_with(['$', '{', '/']) || (has_own_marker && value.len() >= 40) {
+    if !is_likely || value.starts_with(['$', '{', '/']) || has_own_marker {
         return None;
     }
     // A bare "key" also labels cache keys, public keys and commit hashes.
     let owner = text[text.floor_char_boundary(label.start.saturating_sub(24))..label.start].to_ascii_lowercase();
     let is_private =
         !name.eq_ignore_ascii_case("key") || ["api", "secret", "access"].iter().any(|it| owner.contains(it));
-    let is_certain = is_private && value.len() >= 20 && !owner.contains("public");
+    let is_certain = is_private && value.len() >= if is_password { 12 } else { 20 } && !owner.contains("public");
     Some(Secret { range: start..start + value.len(), kind: "credential", is_certain, shown: 0 })
 }
 
@@ -184,6 +190,8 @@ mod tests {
     #[test]
     fn credentials_are_found_and_masked_in_place() {
         for text in [
+            format!("PGPASSWORD={} psql", &RANDOM[..12]),
+            format!("STRIPE_KEY=sk_live_{}", &RANDOM[..24]),
             format!("use ghp_{RANDOM} here"),
             format!("API_KEY=sk-{RANDOM}"),
             format!("\"apiToken\": \"{RANDOM}\""),

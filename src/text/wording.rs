@@ -52,7 +52,11 @@ pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
 pub fn did_you_mean<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<String> {
     let likeness = |candidate: &str| {
         let is_tail = candidate.rsplit('/').next() == Some(word);
-        if is_tail { 1.0 } else { strsim::normalized_damerau_levenshtein(&word.to_lowercase(), &candidate.to_lowercase()) }
+        if is_tail {
+            1.0
+        } else {
+            strsim::normalized_damerau_levenshtein(&word.to_lowercase(), &candidate.to_lowercase())
+        }
     };
     let close = candidates.into_iter().filter(|candidate| word.len() <= 2 * candidate.len());
     let (score, best) = close.map(|candidate| (likeness(candidate), candidate)).max_by(|a, b| a.0.total_cmp(&b.0))?;

@@ -104,6 +104,14 @@ fn a_deleted_file_is_gone_although_the_index_lists_it() {
 }
 
 #[test]
+fn swapping_the_command_of_a_passing_feature_is_shown() {
+    let repo = Repo::healthy();
+    repo.set_feature("P1", json!({"verification_command": "ruff check"}))
+        .check(&["--base", "main"])
+        .only(&["change/criteria-reworded"]);
+}
+
+#[test]
 fn several_roots_share_one_report() {
     let repo = Repo::empty();
     let run = repo.copy_in("examples/healthy", "good").copy_in("examples/broken", "bad").check(&["good", "bad"]);

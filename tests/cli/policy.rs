@@ -196,6 +196,9 @@ fn a_pinned_policy_is_fetched_once_and_then_holds() {
     repo.write(POLICY, pin(&commit)).run(&[]).exits(2).says("harness-lint policy fetch");
     published.write("policy.yaml", "").commit();
     repo.run(&["policy", "fetch"]).exits(0).says("Fetched");
+    std::fs::remove_dir_all(repo.scratch.path().join("cache")).unwrap();
+    repo.commit().remove(POLICY).run(&["policy", "fetch", "--base", "main"]).exits(0).says("Fetched");
+    repo.write(POLICY, pin(&commit));
     drop(published);
     repo.run(&["policy", "fetch"]).exits(0).says("Already have");
     repo.replace(SETTINGS, "Bash(./init.sh)", "WebFetch")

@@ -175,6 +175,17 @@ fn every_kind_of_work_tree_is_listed() {
 }
 
 #[test]
+fn a_large_tree_still_sees_its_untracked_files() {
+    let repo = Repo::healthy();
+    (0..2100).for_each(|number| _ = repo.write(&format!("data/{number}.txt"), ""));
+    repo.append("AGENTS.md", "\nRead `pantry/later.py`.\n").commit().check(&[]).only(&["instructions/dead-path"]);
+    repo.write("pantry/later.py", "")
+        .write("data/AGENTS.md", "@gone.md")
+        .check(&[])
+        .only(&["instructions/dead-import"]);
+}
+
+#[test]
 fn without_git_the_walk_skips_what_git_would() {
     let repo = Repo::empty();
     repo.copy_in("examples/healthy", "")

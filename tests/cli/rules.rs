@@ -125,12 +125,12 @@ fn a_policy_teaches_new_places_fields_and_statuses() {
 #[test]
 fn a_list_may_declare_its_own_words_and_limit() {
     let feature = |id, status| json!({"id": id, "status": status, "steps": ["Count to 3"]});
-    let features = [feature(1, "active"), feature(2, "active"), feature(3, "soaking")];
+    let features = [feature(1, "active"), feature(2, "active"), feature(3, "shipped")];
     let repo = Repo::healthy();
     repo.write(FEATURES, json!({"features": features}).to_string())
         .check(&[])
         .only(&["features/wip-limit", "features/unfamiliar-status"]);
-    let rules = json!({"wip_limit": 2, "valid_status": ["active", "soaking"]});
+    let rules = json!({"wip_limit": 2, "valid_status": ["active", "shipped"]});
     repo.write(FEATURES, json!({"rules": rules, "features": features}).to_string()).check(&[]).only(&[]);
 }
 
@@ -148,6 +148,8 @@ fn only_the_logs_latest_word_can_contradict_the_list() {
         ("## 2026-05-12\n- P2 is done.", 1),
         ("## 2026-05-12\n### In progress\n- P1", 1),
         ("## 2026-05-12\n0/2 features passing", 1),
+        ("## 2026-05-12\n- P1 is broken.\n- [x] P2 Shopping list", 2),
+        ("## 2026-05-12\n- P1: flag broken eggs\n- P2 is 50% done.", 0),
         ("## 2026-05-01\n- P2 is done.\n0/2 features passing", 0),
         ("## 2026-05-12\n- P2 is not done yet.\n1/2 features passing", 0),
     ] {
@@ -188,12 +190,16 @@ fn with_rules(list: &str, rules: Value) -> Repo {
 fn dead_guards_are_told_from_working_ones() {
     let dead = json!([
         "Bsah(rm *)",
+        "Bash(^rm .*)",
         "Bash(git tag:* -d)",
         "Read(/home/**)",
         "Glob(keys/**)",
         "WebFetch(https://a.example)",
-        "Bash(command:rm *)", "Bash(git\u{a0}tag *)", 7]);
-    with_rules("deny", dead).check(&[]).only(&["permissions/dead-guard"]).fires("permissions/dead-guard", 8);
+        "Bash(command:rm *)",
+        "Bash(git\u{a0}tag *)",
+        7
+    ]);
+    with_rules("deny", dead).check(&[]).only(&["permissions/dead-guard"]).fires("permissions/dead-guard", 9);
     let working = json!([
         "Teleport",
         "Bash(npm run db:* --force)",

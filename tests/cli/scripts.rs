@@ -38,6 +38,13 @@ fn the_api_gives_the_whole_model() {
 }
 
 #[test]
+fn constants_reach_functions_and_closures() {
+    let repo = with_script("print(ids(harness).filter(|id| id != SKIPPED[0]).join(GLUE) + GLUE);");
+    let top = "const GLUE = \"+\";\nconst SKIPPED = [\"P1\"];\nfn ids(harness) { harness.features.map(|it| it.id) + SKIPPED }\n";
+    assert_eq!(repo.append("rules/trial.rhai", top).run(&[]).err, "P2+\n");
+}
+
+#[test]
 fn any_model_value_or_path_is_a_place() {
     let body = r#"report(harness.features[1].criteria[0], "a"); report(harness.permissions.deny[1], "b"); report("SECURITY.md", "c", "Add it.");"#;
     let found = with_script(body).check(&[]).found("acme/trial");
@@ -78,7 +85,8 @@ fn a_fault_is_exit_2_at_its_line() {
 #[test]
 fn a_runaway_script_is_stopped_and_named() {
     for body in [
-        "loop { }", "check(harness, options);",
+        "loop { }",
+        "check(harness, options);",
         r#"let s = "x"; loop { s += s; }"#,
         "let a = []; a.pad(1000000000, 0);",
         "let a = []; loop { a = [take(a)]; }",

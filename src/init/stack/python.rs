@@ -20,8 +20,9 @@ pub fn detect(snapshot: &Snapshot) -> Option<Stack> {
     let field = |key| toml::string(&project, &["project", "tool.poetry"], key);
     let tool = format!("Python with {}", manager.unwrap_or("pip"));
     let mut stack = Stack { name: field("name"), description: field("description"), ..Stack::of(tool) };
-    let extras = toml::entries(&project, "project.optional-dependencies").map(|(name, _)| name);
-    let extras: Vec<_> = extras.filter(|name| ["dev", "test", "tests", "lint"].contains(name)).collect();
+    let extras = toml::keys(&project, "project.optional-dependencies");
+    let extras: Vec<_> =
+        extras.iter().map(String::as_str).filter(|name| ["dev", "test", "tests", "lint"].contains(name)).collect();
     install(snapshot, manager, &project, &extras).into_iter().for_each(|line| stack.add(Job::Install, line));
 
     // Many systems refuse pip outside a virtual environment, and an agent's shell does not keep one active.
@@ -75,9 +76,8 @@ fn has_unit_tests(snapshot: &Snapshot, folder: &str) -> bool {
 }
 
 fn start(snapshot: &Snapshot, project: &str) -> Option<String> {
-    let scripts =
-        ["project.scripts", "tool.poetry.scripts"].into_iter().flat_map(|table| toml::entries(project, table));
-    let script = scripts.map(|(name, _)| name).find(|name| is_plain(name)).map(str::to_owned);
+    let scripts = ["project.scripts", "tool.poetry.scripts"].into_iter().flat_map(|table| toml::keys(project, table));
+    let script = scripts.into_iter().find(|name| is_plain(name));
     let django = || snapshot.exists("manage.py").then(|| "python manage.py runserver".to_owned());
     let module = || {
         let mut packages = snapshot.named("__main__.py").map(|path| paths::parent(path).trim_start_matches("src/"));

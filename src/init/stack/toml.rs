@@ -1,31 +1,24 @@
-//! The few plain values that `init` takes from a TOML manifest. What is written any other way is left unread.
+//! The few plain values that `init` takes from a TOML manifest. One that does not parse has none.
 
-fn table_name(line: &str) -> Option<&str> {
-    line.trim().strip_prefix('[')?.split(']').next().map(str::trim)
+use ::toml::{Table, Value};
+
+fn table(text: &str, name: &str) -> Option<Table> {
+    name.split('.').try_fold(text.parse::<Table>().ok()?, |mut table, key| table.remove(key)?.try_into().ok())
 }
 
 /// Whether there is a table `name`, or one below it.
 pub fn has_table(text: &str, name: &str) -> bool {
-    let is_within = |own: &str| own.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'));
-    text.lines().filter_map(table_name).any(is_within)
+    table(text, name).is_some()
 }
 
-/// The keys and unparsed values of the first line of each entry in `table`.
-pub fn entries<'a>(text: &'a str, table: &'a str) -> impl Iterator<Item = (&'a str, &'a str)> {
-    let body = text.lines().skip_while(move |line| table_name(line) != Some(table)).skip(1);
-    let own = body.take_while(|line| !line.starts_with('[')).filter(|line| !line.trim_start().starts_with('#'));
-    own.filter_map(|line| line.split_once('=')).map(|(key, value)| (key.trim().trim_matches('"'), value.trim()))
+pub fn keys(text: &str, name: &str) -> Vec<String> {
+    table(text, name).into_iter().flatten().map(|(key, _)| key).collect()
 }
 
-/// The one-line string at `key` in the first of `tables` that has it.
+/// The string at `key` in the first of `tables` that has one.
 pub fn string(text: &str, tables: &[&str], key: &str) -> Option<String> {
-    let (_, value) = tables.iter().flat_map(|table| entries(text, table)).find(|(own, _)| *own == key)?;
-    let string = match value.strip_prefix('\'') {
-        Some(literal) => literal.split('\'').next()?.to_owned(),
-        // A basic string is a JSON string, near enough.
-        None => serde_json::Deserializer::from_str(value).into_iter().next()?.ok()?,
-    };
-    Some(string).filter(|string| !string.is_empty())
+    let string = |name: &&str| table(text, name)?.get(key).and_then(Value::as_str).map(|it| it.trim().to_owned());
+    tables.iter().find_map(string).filter(|string| !string.is_empty())
 }
 
 #[cfg(test)]
@@ -34,10 +27,8 @@ mod tests {
 
     #[test]
     fn a_string_is_read_from_its_own_table_only() {
-        let text =
-            "[lib]\nname = 'inner'\n[package] # main\nname = \"a \\\"b\\\"\" # note\nabout = \"\"\"\nlong\n\"\"\"\n";
-        assert_eq!(string(text, &["package"], "name").as_deref(), Some("a \"b\""));
-        assert_eq!(string(text, &["lib"], "name").as_deref(), Some("inner"));
-        assert_eq!([string(text, &["package"], "about"), string(text, &["lib"], "about")], [None, None]);
+        let text = "[lib]\nname = 'inner'\n[package]\nabout = \"\"\"\nlong\n\"\"\"\n";
+        assert_eq!(string(text, &["package", "lib"], "name").as_deref(), Some("inner"));
+        assert_eq!([string(text, &["package"], "about"), string(text, &["lib"], "about")], [Some("long".into()), None]);
     }
 }

@@ -11,11 +11,12 @@ mod words;
 use std::ops::Range;
 
 use self::reading::{Reading, is_hash};
-use self::words::{COMMIT, DONE, EXPERIMENT, OBSERVED, PASSED, VERIFIED};
+use self::words::*;
 use super::command;
 
 /// How many bytes at the end of a text hold its last word. A longer text is more than a bare assertion.
 const ENDING: usize = 160;
+const FEW_WORDS: usize = 3;
 const SHORTEST_HASH: usize = 7;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,10 +45,20 @@ pub fn judge(text: &str) -> Evidence {
         && reading.seen & (DONE | VERIFIED | PASSED) == 0;
     let is_assertion = match reading.seen {
         seen if seen & (VERIFIED | PASSED) != 0 => reading.plain_words <= 3,
-        seen => seen & DONE != 0 || reading.plain_words == 0,
+        // A few words with no sign of a check say nothing, unless they are in a script that we cannot read.
+        seen => seen & DONE != 0 || reading.plain_words <= if text.is_ascii() { FEW_WORDS } else { 0 },
     };
     let is_experiment = || text.lines().next_back().is_some_and(|entry| EXPERIMENT.occurs_in(entry));
-    if let Some(setback) = reading.setback {
+    let is_promise = reading.seen & (PLAN | POSTPONED) != 0
+        && reading.seen & !(PLAN | POSTPONED | FILLER | DONE) == 0
+        && !reading.has_reference
+        && reading.plain_words < FEW_WORDS;
+    let falls_short = reading.is_partial && text.len() <= ENDING && reading.seen & (UNTESTED | POSTPONED | EXCUSE) == 0;
+    if is_promise && reading.seen & (DONE | PLAN) != DONE {
+        Evidence::Filler
+    } else if falls_short {
+        Evidence::Failure
+    } else if let Some(setback) = reading.setback {
         if setback == Evidence::Failure && is_experiment() { Evidence::Proof } else { setback }
     } else if reading.has_reference || reading.has_success || text.len() > ENDING {
         Evidence::Proof

@@ -83,3 +83,18 @@ fn failures_that_an_experiment_asked_for_are_proof() {
         Evidence::Proof
     );
 }
+
+#[test]
+fn junk_promises_and_short_counts_are_no_proof() {
+    for (text, wanted) in [
+        ("asdf", Evidence::Claim),
+        ("see the code", Evidence::Claim),
+        ("will add later", Evidence::Filler),
+        ("pending", Evidence::Filler),
+        ("npm test: 3/5 passing", Evidence::Failure),
+        ("3/5 passing, then 5/5 passing", Evidence::Proof),
+        ("41/42 passed, 1 skipped", Evidence::Proof),
+    ] {
+        assert_eq!(judge(text), wanted, "{text}");
+    }
+}

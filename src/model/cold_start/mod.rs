@@ -11,8 +11,10 @@ use std::sync::{Arc, OnceLock};
 use serde::Serialize;
 
 use super::Harness;
+use super::discovery::Companion;
 use super::instructions::Instruction;
 use super::shell::Purpose;
+use crate::language::placeholder;
 use crate::text::Place;
 
 pub use self::commands::is_unwritten_script;
@@ -95,6 +97,12 @@ impl Harness {
     /// The nearest working command for one of `purposes`. Within a file, an earlier purpose wins.
     pub fn documented(&self, purposes: &[Purpose]) -> Option<Answer> {
         self.search(|file| commands::find(self, file, purposes))
+    }
+
+    /// Whether there is a start-up script with something in it, or a documented command that sets the project up.
+    pub fn has_set_up(&self) -> bool {
+        self.companions(Companion::Init).any(|script| !placeholder::is_stub(&script.text))
+            || self.documented(&[Purpose::Setup, Purpose::Build]).is_some()
     }
 
     /// The file that an answer belongs in: the root instructions that say most, since the others import them.

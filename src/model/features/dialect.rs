@@ -11,6 +11,8 @@ use crate::text::{Vocabulary, nearest, squash};
 
 pub(super) const DATA: &str = include_str!("../../data/features.txt");
 
+static REAL_WORDS: Vocabulary = Vocabulary::new(DATA, "real-words");
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum State {
@@ -146,7 +148,11 @@ impl Dialect {
         let words = State::ALL.iter().flat_map(|state| state.words()).copied();
         let word = word.trim().replace(['-', ' '], "_");
         // A different opening makes a different word, such as "unblocked" or "inactive".
-        nearest(&word, words.filter(|known| known.len() > 3 && word.to_lowercase().starts_with(&known[..1])))
+        let is_own_word = REAL_WORDS.is(&word);
+        nearest(
+            &word,
+            words.filter(|known| known.len() > 3 && !is_own_word && word.to_lowercase().starts_with(&known[..1])),
+        )
     }
 }
 

@@ -49,7 +49,7 @@ pub(super) fn find(document: &Document, runners: &Runners) -> Vec<DocumentedComm
     let source = &document.source;
     let start = || Whereabouts::near(paths::parent(document.path()), &source.text);
     let read = |text: &str, whereabouts: &mut Whereabouts<'_>, is_hypothetical: bool| {
-        let script = Script::parse(text);
+        let script = Script::parse(&with_blanks_as_variables(text));
         let absence = runners.absence(&script, whereabouts);
         let is_hypothetical = is_hypothetical
             || (absence.is_some() && references::is_introduced_as_hypothetical(document, source.span_of(text)));
@@ -79,6 +79,17 @@ pub(super) fn find(document: &Document, runners: &Runners) -> Vec<DocumentedComm
     }
     commands.sort_by_key(|command| command.span);
     commands
+}
+
+/// In a document, `<name>` is a blank for the reader to fill in, and no pair of redirections.
+fn with_blanks_as_variables(text: &str) -> String {
+    let mut parts = text.split('<');
+    let mut line = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        let is_blank = |(name, _): &(&str, &str)| name.starts_with(char::is_alphabetic) && !name.ends_with(' ');
+        line.extend(part.split_once('>').filter(is_blank).map_or(["<", part], |(_, rest)| ["$BLANK", rest]));
+    }
+    line
 }
 
 fn is_shell(document: &Document, block: &CodeBlock) -> bool {

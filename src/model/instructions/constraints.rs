@@ -12,6 +12,17 @@ pub enum Forbidden {
     Running(String),
 }
 
+impl Forbidden {
+    /// The deny rule that would enforce it.
+    pub fn as_rule(&self, snapshot: &Snapshot) -> String {
+        match self {
+            Self::Editing(path) if snapshot.is_folder(path) => format!("Edit(/{path}/**)"),
+            Self::Editing(path) => format!("Edit(/{path})"),
+            Self::Running(command) => format!("Bash({command} *)"),
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Boundary {
     pub span: Span,

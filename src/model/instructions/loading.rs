@@ -61,12 +61,6 @@ impl Agent {
     }
 }
 
-/// The files that an agent has read when a session starts at the root, in order.
-pub struct Load {
-    pub agent: Agent,
-    pub files: Vec<Arc<Instruction>>,
-}
-
 /// Where an agent's size limit ends a file.
 pub struct Cut {
     pub agent: Agent,
@@ -79,7 +73,8 @@ pub struct Cut {
 }
 
 impl Harness {
-    pub fn load(&self, agent: Agent) -> Load {
+    /// The files that `agent` has read when a session starts at the root, in order.
+    pub fn load(&self, agent: Agent) -> Vec<Arc<Instruction>> {
         let named = |names: &[&str]| names.iter().filter_map(|name| self.instruction(name)).collect::<Vec<_>>();
         let rules = |folder: &'static str, applies: fn(&str) -> bool| {
             self.instructions.iter().filter(move |file| {
@@ -108,7 +103,7 @@ impl Harness {
             let mut texts = FxHashSet::default();
             files = files.iter().filter(|file| texts.insert(&file.source().text)).cloned().collect();
         }
-        Load { agent, files }
+        files
     }
 
     /// `starts`, each followed by what it imports within `hops`, and each file once.

@@ -10,7 +10,7 @@ use std::sync::{Arc, OnceLock};
 pub use commands::DocumentedCommand;
 pub use constraints::{Boundary, Forbidden};
 pub use imports::{Import, ImportTarget};
-pub use loading::{Agent, Cut, Load};
+pub use loading::{Agent, Cut};
 
 use super::markdown::Document;
 use super::references::{self, Reference};

@@ -23,6 +23,8 @@ pub enum Flaw {
     /// Only `Read` and `Edit` take paths. The one to use is given.
     PathOnWrongTool(&'static str),
     Braces,
+    /// A command pattern that opens with `^`.
+    RegularExpression,
     /// One slash anchors a path at the project.
     LooksAbsolute,
     /// `:*` is a wildcard only at the very end, and makes any other `*` literal.
@@ -161,6 +163,7 @@ impl PermissionRule {
                 Some(Flaw::MainParameter)
             }
             "Bash" | "PowerShell" if specifier == ":*" => malformed("nothing stands before `:*`"),
+            "Bash" | "PowerShell" if specifier.starts_with('^') => Some(Flaw::RegularExpression),
             "Bash" | "PowerShell" => {
                 // Further on, a colon may be meant literally, as in `npm run test:* --watch` or `scp host:* .`.
                 let after_subcommand = specifier.split_once(":*").is_some_and(|(head, tail)| {

@@ -11,6 +11,7 @@ use crate::model::markdown::without_markers;
 use crate::text::{Place, Span, Vocabulary};
 
 static HEDGE: Vocabulary = Vocabulary::new(DATA, "hedge");
+static FAILING: Vocabulary = Vocabulary::new(DATA, "failing");
 static NUMBERED: Vocabulary = Vocabulary::new(DATA, "numbered");
 static NOT_A_FEATURE: Vocabulary = Vocabulary::new(DATA, "not-a-feature");
 
@@ -24,6 +25,7 @@ pub enum Claim {
     Done,
     InProgress,
     Blocked,
+    Failing,
 }
 
 #[derive(Clone)]
@@ -121,8 +123,21 @@ impl Mention {
         let lead = source.text.get(source.span_of(text).start()..self.span.start())?;
         let lead = lead.rsplit([':', '：']).next().unwrap_or_default().trim_matches(|it: char| !it.is_alphanumeric());
         let is_subject = lead.is_empty() || NUMBERED.is(lead) || DONE.is(lead);
-        if !is_subject || text.len() > 240 || HEDGE.occurs_in(text) || NEXT.occurs_in(text) || line.contains("[ ]") {
+        if !is_subject
+            || text.len() > 240
+            || HEDGE.occurs_in(text)
+            || NEXT.occurs_in(text)
+            || line.contains("[ ]")
+            || (text.contains('%') && !text.contains("100%"))
+        {
             return None;
+        }
+        if let Some(word) = FAILING.find(text) {
+            // Only straight after the name. Further on, it describes the feature: "F2: report broken links".
+            let between = text.get(self.span.end() - source.span_of(text).start()..word.start)?;
+            return matches!(between.trim(), "" | ":" | "is" | "is now" | "has")
+                .then_some(Claim::Failing)
+                .filter(|_| !DONE.occurs_in(text));
         }
         let said = [(&DONE, Claim::Done), (&WORKING, Claim::InProgress), (&BLOCKED, Claim::Blocked)];
         let mut said = said.iter().filter(|(words, _)| words.occurs_in(text)).map(|(_, claim)| *claim);
@@ -131,6 +146,7 @@ impl Mention {
             (Some(Claim::Done), _, Topic::InProgress | Topic::Blocked) => None,
             (Some(claim), None, _) => self.is_alone.then_some(claim),
             (None, _, Topic::Done) => Some(Claim::Done),
+            (None, _, Topic::Other) if line.contains("[x]") => Some(Claim::Done),
             (None, _, Topic::InProgress) => Some(Claim::InProgress),
             (None, _, Topic::Blocked | Topic::Other) => None,
         }

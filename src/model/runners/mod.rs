@@ -35,12 +35,17 @@ pub struct Whereabouts<'a> {
     /// A `cd` or an option chose the folder, so no other one is meant.
     is_stated: bool,
     /// The whole document, which may name another package as the setting.
-    context: &'a str,
+    context: Option<&'a str>,
 }
 
 impl<'a> Whereabouts<'a> {
     pub fn near(folder: &'a str, context: &'a str) -> Self {
-        Self { folder: Some(folder.to_owned()), home: folder, is_stated: false, context }
+        Self { folder: Some(folder.to_owned()), home: folder, is_stated: false, context: Some(context) }
+    }
+
+    /// With no document to go by, any package could be the setting.
+    pub fn anywhere_from(folder: &'a str) -> Self {
+        Self { context: None, ..Self::near(folder, "") }
     }
 
     pub fn folder(&self) -> Option<&str> {
@@ -126,9 +131,8 @@ impl Runners {
                 |path: &&str| references::has_known_extension(path) && (path.contains("test") || path.contains("spec"));
             // Runners also take part of a name as a filter, so a file of that name anywhere will do.
             let is_gone = |path: &&str| {
-                let is_unseen = paths::join(folder, path).is_none_or(|path| self.snapshot.is_out_of_sight(&path));
                 !matches!(references::resolve(path, folder, Form::Code, &self.snapshot), Resolution::Found(_))
-                    && !is_unseen
+                    && paths::join(folder, path).is_some_and(|path| !self.snapshot.is_out_of_sight(&path))
             };
             files.filter(is_test).find(is_gone).map(|path| Absence::Script(path.to_owned()))
         })
@@ -175,7 +179,11 @@ impl Runners {
         let could_be_meant = |manifest: &Manifest| match invocation.selection {
             Selection::Package(_) => false,
             Selection::Every => true,
-            _ => nearest.is_none() || (!is_stated && whereabouts.context.contains(paths::file_name(manifest.folder()))),
+            _ => {
+                nearest.is_none()
+                    || (!is_stated
+                        && whereabouts.context.is_none_or(|text| text.contains(paths::file_name(manifest.folder()))))
+            }
         };
         if self.all(runner).iter().any(|manifest| manifest.has(name, &self.snapshot) && could_be_meant(manifest)) {
             return None;

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use tree_sitter::{Node, Parser};
 
 use super::{Command, Joint, Script};
-use crate::language::command::is_assignment;
+use crate::language::command::{Quotes, is_assignment};
 
 /// Claude Code gives up on longer lines too.
 const MAX_LENGTH: usize = 10_000;
@@ -15,18 +15,25 @@ impl Script {
         if text.len() > MAX_LENGTH {
             return Self::default();
         }
-        let has_syntax =
-            |text: &str| text.contains(['|', '&', ';', '<', '>', '(', ')', '`', '\'', '"', '\n', '#', '!', '{']);
-        // Most lines are plain words, or plain words joined by `&&`.
-        if text.split(" && ").all(|part| !has_syntax(part) && !part.trim().is_empty()) {
-            let commands = text.split(" && ").enumerate().map(|(index, part)| {
-                let joint = if index == 0 { Joint::Then } else { Joint::And };
-                Command { joint, ..command_of(part.split_ascii_whitespace()) }
-            });
-            return Self { commands: commands.collect(), is_valid: true, has_control_flow: false };
+        // Most lines are words, some of them quoted, perhaps joined by `&&`.
+        let has_syntax = |part: &str| part.contains(['|', '&', ';', '<', '>', '(', ')', '`', '\n', '#', '!', '{']);
+        let command = |(index, part): (usize, &str)| {
+            let words = (!has_syntax(part)).then(|| plain_words(part)).flatten().filter(|words| !words.is_empty())?;
+            Some(Command { joint: if index == 0 { Joint::Then } else { Joint::And }, ..command_of(words.into_iter()) })
+        };
+        if let Some(commands) = text.split(" && ").enumerate().map(command).collect() {
+            return Self { commands, is_valid: true, has_control_flow: false };
         }
         with_grammar(text).unwrap_or_default()
     }
+}
+
+/// The words of `part` as written, unless a quote is left open or an escape could hide one.
+fn plain_words(part: &str) -> Option<Vec<&str>> {
+    let mut quotes = Quotes::default();
+    let words = part.split(|character: char| !quotes.enclose(character) && character.is_ascii_whitespace());
+    let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
+    (!quotes.is_open() && !part.contains("\\\"") && !part.contains("\\'")).then_some(words)
 }
 
 fn command_of<'a>(words: impl Iterator<Item = &'a str>) -> Command {

@@ -51,6 +51,10 @@ fn check(context: &mut Context<'_>) {
             _ if has_fewer_commands => {
                 (&bar.lost_commands[0], format!("has lost the command {}", quoted(&bar.lost_commands)))
             }
+            _ if is_passing && !bar.lost_commands.is_empty() && !bar.gained_commands.is_empty() => {
+                let (new, old) = (quoted(&bar.gained_commands), quoted(&bar.lost_commands));
+                (&bar.lost_commands[0], format!("passes under {new} in place of {old}"))
+            }
             _ => continue,
         };
         let at = bar.gained.first().map_or_else(|| feature.place(), |new| feature.at(new.span));

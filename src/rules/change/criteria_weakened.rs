@@ -7,7 +7,7 @@ pub static RULE: Builtin = Builtin {
     id: "change/criteria-weakened",
     level: Level::Error,
     summary: "The change lowers the bar of a feature that passes.",
-    explanation: "A feature that passes against fewer criteria, or under another command than the one that was agreed, is \
+    explanation: "A feature that passes against fewer criteria, or turns passing under another command than was agreed, is \
         not the feature that was asked for. Where the bar was wrong, a new `amendment` field that gives the \
         reason turns this into `change/needs-review`.",
     bad: &[

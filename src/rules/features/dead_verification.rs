@@ -1,7 +1,9 @@
-use rustc_hash::FxHashMap;
+use rayon::prelude::*;
 
-use crate::finding::Level;
-use crate::model::features::State;
+use crate::finding::{Finding, Level};
+use crate::model::Harness;
+use crate::model::features::{Feature, State};
+use crate::model::json::Text;
 use crate::model::runners::Whereabouts;
 use crate::model::shell::Script;
 use crate::rules::describe_absence;
@@ -31,23 +33,21 @@ pub static RULE: Builtin = Builtin {
 
 fn check(context: &mut Context<'_>) {
     let harness = context.harness;
-    let mut faults = FxHashMap::default();
-    for feature in harness.features().filter(|feature| feature.state == State::Passing) {
-        let folder = feature.folder.as_deref().unwrap_or(paths::parent(&feature.source.path));
-        for line in &feature.commands {
-            let fault = faults.entry((folder, &**line)).or_insert_with(|| {
-                let (folder, script) = (paths::join("", folder)?, Script::parse(line));
-                let start = || Whereabouts::near(&folder, &feature.source.text);
-                let absence = harness
-                    .runners
-                    .absence(&script, &mut start())
-                    .or_else(|| harness.runners.absent_test_file(&script, &mut start()));
-                Some(describe_absence(&absence?, &folder, harness))
-            });
-            if let Some((fault, help)) = fault {
-                let message = format!("feature {} is passing, and its command cannot run: {fault}", feature.label());
-                context.report(feature.at(line.span), message, &*help).about_feature(feature).keyed(line);
-            }
-        }
+    for list in &harness.lists {
+        let passing = list.features.par_iter().with_min_len(256).filter(|feature| feature.state == State::Passing);
+        let lines = passing.flat_map_iter(|feature| feature.commands.iter().map(move |line| (feature, line)));
+        context.findings.par_extend(lines.filter_map(|(feature, line)| judge(harness, feature, line)));
     }
+}
+
+fn judge(harness: &Harness, feature: &Feature, line: &Text) -> Option<Finding> {
+    let folder = paths::join("", feature.folder.as_deref().unwrap_or(paths::parent(&feature.source.path)))?;
+    let (script, start) = (Script::parse(line), || Whereabouts::anywhere_from(&folder));
+    let absence = harness.runners.absence(&script, &mut start());
+    let absence = absence.or_else(|| harness.runners.absent_test_file(&script, &mut start()))?;
+    let (fault, help) = describe_absence(&absence, &folder, harness);
+    let message = format!("feature {} is passing, and its command cannot run: {fault}", feature.label());
+    let mut finding = Finding::new(feature.at(line.span), message, help);
+    finding.about_feature(feature).keyed(line);
+    Some(finding)
 }

@@ -35,7 +35,7 @@ fn check(context: &mut Context<'_>) {
     }
     let Some(shared) = harness.instruction("AGENTS.md") else { return };
     for agent in [Agent::Claude, Agent::Gemini].into_iter().filter(|agent| harness.agents.contains(agent)) {
-        let loaded = harness.load(agent).files;
+        let loaded = harness.load(agent);
         // Where AGENTS.md itself imports the agent's file, that one is the source of both.
         let is_source =
             |own: &Arc<Instruction>| harness.with_imports([shared], 4).iter().any(|file| Arc::ptr_eq(file, own));

@@ -45,7 +45,10 @@ fn check(context: &mut Context<'_>) {
             Some(file.source().place(file.commands().iter().find(is_direct)?.span))
         });
         if let Some(place) = direct_call {
-            let fix = Fix { title: "Make it executable".into(), edit: Edit::MakeExecutable(script.path.clone()) };
+            let fix = Fix {
+                title: format!("Make {} executable", script.path),
+                edit: Edit::MakeExecutable(script.path.clone()),
+            };
             let help = format!(
                 "Run `chmod +x {0}`, or on Windows `git update-index --chmod=+x {0}`, and commit the mode.",
                 script.path

@@ -33,18 +33,15 @@ fn check(context: &mut Context<'_>) {
         return;
     }
     let mut seen = FxHashSet::default();
-    for file in harness.load(Agent::Claude).files {
+    for file in harness.load(Agent::Claude) {
         for boundary in file.boundaries() {
-            let (tool, verb, thing, call, rule) = match &boundary.forbidden {
-                Forbidden::Editing(path) if harness.snapshot.is_folder(path) => {
-                    let inside = harness.snapshot.files_below(path).next().unwrap_or(path);
-                    ("Edit", "editing", path, inside, format!("Edit(/{path}/**)"))
+            let (tool, verb, thing, call) = match &boundary.forbidden {
+                Forbidden::Editing(path) => {
+                    ("Edit", "editing", path, harness.snapshot.files_below(path).next().unwrap_or(path))
                 }
-                Forbidden::Editing(path) => ("Edit", "editing", path, path.as_str(), format!("Edit(/{path})")),
-                Forbidden::Running(command) => {
-                    ("Bash", "running", command, command.as_str(), format!("Bash({command} *)"))
-                }
+                Forbidden::Running(command) => ("Bash", "running", command, command.as_str()),
             };
+            let rule = boundary.forbidden.as_rule(&harness.snapshot);
             let permissions = harness.permissions();
             let is_enforced = permissions.decide(tool, call).decision.is_guard()
                 || (tool == "Bash" && permissions.guards_some_of(call));

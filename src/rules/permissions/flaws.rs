@@ -38,6 +38,10 @@ pub fn describe(rule: &PermissionRule, lists: &[Decision], harness: &Harness) ->
             "braces are matched as plain text".to_owned(),
             expand_braces(specifier).iter().map(|it| with(it)).collect(),
         ),
+        Flaw::RegularExpression => (
+            "a pattern is no regular expression".to_owned(),
+            vec![with(&specifier.trim_matches(['^', '$']).replace(".*", "*"))],
+        ),
         Flaw::LooksAbsolute if harness.snapshot.exists(specifier.split('/').nth(1)?) => return None,
         Flaw::LooksAbsolute => {
             ("a path with one leading slash starts at the project".to_owned(), vec![with(&format!("/{specifier}"))])
@@ -60,7 +64,7 @@ pub fn describe(rule: &PermissionRule, lists: &[Decision], harness: &Harness) ->
     // What is mended may have a second fault, and then a person should look.
     let is_certain = !mended.is_empty()
         && candidates.iter().all(|meant| meant.flaw.is_none())
-        && rule.flaw != Some(Flaw::LiteralWildcard);
+        && !matches!(rule.flaw, Some(Flaw::LiteralWildcard | Flaw::RegularExpression));
     Some(Fault { reason, mended, is_certain })
 }
 

@@ -29,7 +29,7 @@ fn check(context: &mut Context<'_>) {
     if !harness.shared_settings().is_some_and(|it| it.problem.is_none() && it.list(Decision::Allow).next().is_some()) {
         return;
     }
-    let files = harness.load(Agent::Claude).files;
+    let files = harness.load(Agent::Claude);
     let documented = files.iter().flat_map(|file| {
         let tests = file.commands().iter().filter(|command| !command.is_hypothetical && command.serves(Purpose::Test));
         tests.map(|command| file.source().place(command.span))

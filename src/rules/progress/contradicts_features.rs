@@ -34,15 +34,17 @@ fn check_features(context: &mut Context<'_>, list: &FeatureList) {
     let mentions = harness.mentions(list);
     for feature in list.features.iter().filter(|feature| feature.id.is_some()) {
         let disagreement = |in_entry: &[Mention]| {
+            // What an older entry says of a passing feature has been overtaken by the work since.
+            if feature.state == State::Passing && !in_entry[0].is_current() {
+                return None;
+            }
             let claim =
                 in_entry[0].claim().filter(|claim| in_entry[1..].iter().all(|other| other.claim() == Some(*claim)))?;
             match (claim, feature.state) {
                 (Claim::Done, State::Open | State::InProgress | State::Blocked) => Some((in_entry[0].place(), "done")),
-                // An older entry has been overtaken by the work since.
-                (Claim::InProgress, State::Passing) if in_entry[0].is_current() => {
-                    Some((in_entry[0].place(), "in progress"))
-                }
-                (Claim::Blocked, State::Passing) if in_entry[0].is_current() => Some((in_entry[0].place(), "blocked")),
+                (Claim::InProgress, State::Passing) => Some((in_entry[0].place(), "in progress")),
+                (Claim::Blocked, State::Passing) => Some((in_entry[0].place(), "blocked")),
+                (Claim::Failing, State::Passing) => Some((in_entry[0].place(), "failing")),
                 _ => None,
             }
         };

@@ -96,6 +96,9 @@ fn matcher_fault(event: &str, matcher: &str) -> Option<String> {
             names::slip_for(name, &names::SESSION_SOURCES).map(|meant| format!("Did you mean `{meant}`?"))
         }
         _ if !is_tool_event => None,
+        _ if name.contains(' ') && name.split(' ').all(|it| names::TOOLS.has(it)) => {
+            Some("Separate the names with `|`.".to_owned())
+        }
         Some(server) if !server.contains("__") => {
             Some(format!("A bare name must match exactly. Write `{name}__.*` for the whole server."))
         }

@@ -39,6 +39,7 @@ impl View for Feature {
         ("verification", "Texts: its verification commands.", texts!(commands)),
         ("evidence", "Texts: the entries of its evidence fields, without filler.", texts!(evidence)),
         ("notes", "Texts: its notes.", texts!(notes)),
+        ("blockers", "Texts: what fields such as `blocked_reason` say.", texts!(blockers)),
         ("dependencies", "Texts: what it depends on.", texts!(dependencies)),
         ("scope", "Texts: the paths that it may touch.", texts!(scope)),
         ("priority", "A number, lower being more urgent, or `()`.", |it| optional(it.priority)),
