@@ -238,7 +238,7 @@ impl Reader<'_> {
             look_alikes.map(|(path, _)| path.clone()).filter(|path| is_promised(path)).collect();
         let is_shown = |agent: &Agent| {
             agent.signs().iter().any(|sign| {
-                self.snapshot.entry(sign).is_some() && !(sign.starts_with('.') && !self.snapshot.exists(sign))
+                self.snapshot.entry(sign).is_some() && (!sign.starts_with('.') || self.snapshot.exists(sign))
             })
         };
         let agents = self.reading.agents.clone().unwrap_or_else(|| {

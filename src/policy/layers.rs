@@ -3,21 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
-use serde_json::Value;
 
 use super::custom::Custom;
-use super::file::{List, Parent, PolicyFile};
-use super::{
-    Address, Adjustment, Attempt, Configured, FailOn, Lock, Origin, Policy, ReadingEntry, Setting, Sourced, Store,
-    Waiver,
-};
+use super::file::{Parent, PolicyFile};
+use super::{Address, Attempt, Configured, FailOn, Origin, Policy, Setting, Sourced, Store, Waiver};
 use crate::error::{Error, Result};
-use crate::model::Reading;
-use crate::model::discovery::Kind;
-use crate::model::instructions::Role;
-use crate::rules::{self, Rule, selects};
+use crate::rules::{self, Rule};
 use crate::script::ScriptRule;
 use crate::snapshot::Snapshot;
 use crate::text::{Globs, Source, did_you_mean};
@@ -34,8 +26,6 @@ pub const PRESETS: [(&str, &str); 4] = [
 ];
 
 const MAX_DEPTH: usize = 32;
-/// It reports every attempt on a lock, so it is locked along with the first rule.
-const LOCK_RULE: &str = "policy/locked";
 
 pub struct Loader {
     policy: Policy,
@@ -138,21 +128,21 @@ impl Loader {
     fn layer(&mut self, source: Arc<Source>, address: Option<&Address>) -> Result<()> {
         let mut file: PolicyFile = yaml::parse(&source)?;
         let top = Origin::file(source.clone());
-        for (parent, origin) in located(&file.extends.0, &top.then("extends")) {
+        for (parent, origin) in top.then("extends").of_each(&file.extends.0) {
             self.extend(parent, &origin, address)
                 .map_err(|error| if error.place().is_some() { error } else { error.at(origin.place()) })?;
         }
         self.policy.layers.push(source);
         let earlier_attempts = self.policy.attempts.len();
         self.define_rules(&mut file, &top, address)?;
-        self.adjust(&file.rules, &top.then("rules"), None)?;
-        for (entry, origin) in located(&file.overrides, &top.then("overrides")) {
+        self.policy.adjust(&file.rules, &top.then("rules"), None)?;
+        for (entry, origin) in top.then("overrides").of_each(&file.overrides) {
             let paths = Globs::new(&entry.paths.0).map_err(|reason| origin.then("paths").error(reason))?;
-            self.adjust(&entry.rules, &origin.then("rules"), Some(Arc::new(paths)))?;
+            self.policy.adjust(&entry.rules, &origin.then("rules"), Some(Arc::new(paths)))?;
         }
-        self.extend_reading(&file, &top)?;
+        self.policy.extend_reading(&file, &top)?;
         for (index, entry) in file.waivers.into_iter().enumerate() {
-            self.waive(Waiver::new(
+            self.policy.waive(Waiver::new(
                 entry,
                 top.then("waivers").then(index),
                 address.is_some_and(|it| it.store.is_own),
@@ -161,8 +151,8 @@ impl Loader {
         if let Some(fail_on) = file.fail_on {
             self.policy.fail_on = top.then("fail-on").holding(fail_on);
         }
-        for (pattern, origin) in located(&file.locked.0, &top.then("locked")) {
-            self.lock(pattern, origin)?;
+        for (pattern, origin) in top.then("locked").of_each(&file.locked.0) {
+            self.policy.lock(pattern, origin)?;
         }
         // A preset speaks of every rule, so choosing one is no attempt on any.
         if address.is_none() {
@@ -185,7 +175,7 @@ impl Loader {
 
     fn define_rules(&mut self, file: &mut PolicyFile, top: &Origin, address: Option<&Address>) -> Result<()> {
         let mut defined: Vec<(Arc<dyn Rule>, Origin)> = Vec::new();
-        for (path, origin) in located(&file.scripts.0, &top.then("scripts")) {
+        for (path, origin) in top.then("scripts").of_each(&file.scripts.0) {
             let start = beside(address, path, &origin)?;
             if !start.exists() {
                 return Err(origin
@@ -235,143 +225,6 @@ impl Loader {
         }
         Ok(())
     }
-
-    /// The ids that `pattern` selects. One that selects none is a mistake.
-    fn select(&self, pattern: &str, origin: &Origin) -> Result<Vec<Arc<str>>> {
-        let ids: Vec<_> = match self.policy.rules.get_key_value(pattern) {
-            Some((id, _)) => vec![id.clone()],
-            None => self.policy.rules.keys().filter(|id| selects(pattern, id)).cloned().collect(),
-        };
-        if !ids.is_empty() {
-            return Ok(ids);
-        }
-        let groups: Vec<_> = self.policy.rules.keys().map(|id| format!("{}/*", rules::group_of(id))).collect();
-        let error = self.policy.unknown_rule(pattern).at(origin.place());
-        Err(
-            match did_you_mean(pattern, groups.iter().map(String::as_str))
-                .filter(|_| pattern.ends_with('*') || !pattern.contains('/'))
-            {
-                Some(help) => error.with_help(help),
-                None => error,
-            },
-        )
-    }
-
-    /// Applies a `rules` section, everywhere or to `paths`. An id wins over a pattern, whichever is written first.
-    fn adjust(&mut self, section: &IndexMap<String, Value>, origin: &Origin, paths: Option<Arc<Globs>>) -> Result<()> {
-        let mut entries: Vec<_> = section.iter().collect();
-        entries.sort_by_key(|(pattern, _)| if pattern.ends_with('*') { pattern.len() } else { usize::MAX });
-        let mut merged = IndexMap::<Arc<str>, Adjustment>::new();
-        for (pattern, written) in entries {
-            let origin = origin.then(pattern);
-            for id in self.select(pattern, &origin)? {
-                let adjustment = Adjustment::parse(written, &*self.policy.rules[&id].rule, &origin)?;
-                let held = merged.entry(id).or_default();
-                held.level = adjustment.level.or(held.level.take());
-                held.options.extend(adjustment.options);
-            }
-        }
-        for (id, mut adjustment) in merged {
-            let configured = &mut self.policy.rules[&id];
-            if let Some(lock) = configured.lock.clone() {
-                // An override comes after the earlier ones, so it must be as tight as each that it could displace.
-                let overridden = configured.overrides.iter().filter(|_| paths.is_some()).map(|(_, earlier)| {
-                    let mut setting = configured.setting.clone();
-                    setting.apply(earlier.clone());
-                    setting
-                });
-                for setting in std::iter::once(configured.setting.clone()).chain(overridden) {
-                    let dropped = configured.strip_loosening(&mut adjustment, &setting).into_iter();
-                    self.policy.attempts.extend(dropped.map(|(origin, what)| Attempt {
-                        rule: id.clone(),
-                        origin,
-                        what,
-                        lock: lock.clone(),
-                    }));
-                }
-            }
-            match &paths {
-                Some(paths) => configured.overrides.push((paths.clone(), adjustment)),
-                None => configured.setting.apply(adjustment),
-            }
-        }
-        Ok(())
-    }
-
-    fn extend_reading(&mut self, file: &PolicyFile, top: &Origin) -> Result<()> {
-        let mut reading = Reading::clone(&self.policy.reading);
-        let entries = &mut self.policy.reading_entries;
-        if file.agents.is_some() {
-            entries.retain(|entry| entry.key != "agents");
-        }
-        let mut note = |key: &str, values: &[String]| {
-            let origin = key.split('.').fold(top.clone(), |origin, step| origin.then(step));
-            entries.extend(located(values, &origin).map(|(value, origin)| ReadingEntry {
-                key: key.to_owned(),
-                value: value.clone(),
-                origin,
-            }));
-            origin
-        };
-        if !file.exclude.0.is_empty() {
-            let origin = note("exclude", &file.exclude.0);
-            reading.exclude = Globs::new(reading.exclude.patterns().iter().chain(&file.exclude.0))
-                .map_err(|reason| origin.error(reason))?;
-        }
-        let places = [
-            ("files.instructions", Kind::Instructions(Role::Root), &file.files.instructions),
-            ("files.features", Kind::Features, &file.files.features),
-            ("files.progress", Kind::Progress, &file.files.progress),
-        ];
-        for (key, kind, List(patterns)) in places.into_iter().filter(|(.., patterns)| !patterns.0.is_empty()) {
-            let origin = note(key, patterns);
-            reading.files.push((kind, Globs::new(patterns).map_err(|reason| origin.error(reason))?));
-        }
-        for (field, List(keys)) in &file.fields {
-            note(&format!("fields.{}", field.name()), keys);
-            reading.dialect.fields.extend(keys.iter().map(|key| (key.clone(), *field)));
-        }
-        for (state, List(words)) in &file.statuses {
-            note(&format!("statuses.{state}"), words);
-            reading.dialect.statuses.extend(words.iter().map(|word| (word.clone(), *state)));
-        }
-        if let Some(List(agents)) = &file.agents {
-            note("agents", &agents.iter().map(|agent| agent.name().to_owned()).collect::<Vec<_>>());
-            reading.agents = Some(agents.clone());
-        }
-        if reading != *self.policy.reading {
-            self.policy.reading = Arc::new(reading);
-        }
-        Ok(())
-    }
-
-    fn waive(&mut self, waiver: Waiver) -> Result<()> {
-        for id in self.select(&waiver.rule, &waiver.origin.then("rule"))? {
-            let attempt =
-                |lock| Attempt { rule: id.clone(), origin: waiver.origin.then("rule"), what: "waives it".into(), lock };
-            self.policy.attempts.extend(self.policy.rules[&id].lock.clone().map(attempt));
-        }
-        self.policy.waivers.push(waiver);
-        Ok(())
-    }
-
-    fn lock(&mut self, pattern: &str, origin: Origin) -> Result<()> {
-        let ids = self.select(pattern, &origin)?;
-        let policy = &mut self.policy;
-        let lock = Arc::new(Lock {
-            origin,
-            reading: policy.reading.clone(),
-            fail_on: policy.fail_on.value,
-            waivers: policy.waivers.len(),
-        });
-        for id in ids.iter().map(|id| &**id).chain([LOCK_RULE]) {
-            // The first lock stands: a later one would bless what the layers between them did.
-            if let Some(configured) = policy.rules.get_mut(id).filter(|it| it.is_on()) {
-                configured.lock.get_or_insert_with(|| lock.clone());
-            }
-        }
-        Ok(())
-    }
 }
 
 impl Configured {
@@ -388,12 +241,6 @@ fn is_preset(name: &str) -> bool {
 
 fn is_bare_name(name: &str) -> bool {
     !name.contains(['/', '\\', '.'])
-}
-
-/// Each item of a list with its origin.
-fn located<'a, T>(items: &'a [T], list: &Origin) -> impl Iterator<Item = (&'a T, Origin)> + use<'a, T> {
-    let list = list.clone();
-    items.iter().enumerate().map(move |(index, item)| (item, list.then(index)))
 }
 
 fn beside(file: Option<&Address>, path: &str, origin: &Origin) -> Result<Address> {

@@ -42,6 +42,12 @@ impl Origin {
         }))
     }
 
+    /// Each item of the list that stands here, with its origin.
+    pub fn of_each<'a, T>(&self, items: &'a [T]) -> impl Iterator<Item = (&'a T, Self)> + use<'a, T> {
+        let list = self.clone();
+        items.iter().enumerate().map(move |(index, item)| (item, list.then(index)))
+    }
+
     pub fn holding<T>(&self, value: T) -> Sourced<T> {
         Sourced { value, origin: Some(self.clone()) }
     }

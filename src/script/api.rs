@@ -18,6 +18,8 @@ use crate::text::{Globs, Source, paths};
 
 type Returned<T = Dynamic> = Result<T, Box<EvalAltResult>>;
 
+type Test<T> = fn(&T, &str) -> bool;
+
 /// Each signature with what it does, for the manual and for "did you mean".
 const FUNCTIONS: [(&str, &str); 21] = [
     ("report(at, message)", "Reports a finding. `at` is any model value, or the path of a file that is missing."),
@@ -150,7 +152,7 @@ fn register_harness(engine: &mut Engine) {
         Ok(string(harness(it)?.permissions().decide(tool, &text(&input)?).decision.name()))
     };
     engine.register_fn("can", can).register_fn("can", move |it: &mut Object, tool: &str| can(it, tool, string("")));
-    let questions: [(&str, fn(&Harness, &str) -> bool); 3] = [
+    let questions: [(&str, Test<Harness>); 3] = [
         ("exists", |harness, path| harness.snapshot.exists(path)),
         ("is_tracked", |harness, path| harness.snapshot.surroundings.is_tracked(path)),
         ("is_ignored", |harness, path| harness.snapshot.surroundings.is_ignored(path)),
@@ -280,7 +282,7 @@ fn register_lists(engine: &mut Engine) {
 /// Lets a text stand where a string would.
 fn register_texts(engine: &mut Engine) {
     let own = |it: Object| text(&Dynamic::from(it));
-    let tests: [(&str, fn(&str, &str) -> bool); 5] = [
+    let tests: [(&str, Test<str>); 5] = [
         ("==", |a, b| a == b),
         ("!=", |a, b| a != b),
         ("contains", |a, b| a.contains(b)),

@@ -44,9 +44,10 @@ impl History {
         *ages.entry((path.to_owned(), commits)).or_insert_with(|| {
             let begun = self.begun.get().filter(|(begun, _)| begun == path).and_then(|(_, walk)| locked(walk).take());
             let Some(mut walk) = begun.or_else(|| self.walk(path)) else { return false };
-            // Each commit prints an "@" line, and one that changes the file follows it with a ":" line.
+            // Each commit prints an "@" line, and then a line that ends in a tab and the path for each file.
+            let ending = format!("\t{path}");
             let lines = walk.output().into_iter().flat_map(|output| output.split(b'\n')).map_while(|line| line.ok());
-            let newer = lines.take_while(|line| !line.starts_with(b":")).filter(|line| line == b"@");
+            let newer = lines.take_while(|line| !line.ends_with(ending.as_bytes())).filter(|line| line == b"@");
             newer.take(commits.saturating_add(2)).count() > commits.saturating_add(1)
                 && !self.has_uncommitted_edits(path)
         })
@@ -65,9 +66,11 @@ impl History {
 
     fn walk(&self, path: &str) -> Option<Call> {
         let tree = self.work_tree.as_ref().filter(|tree| tree.listing().contains(path))?;
-        let options = "log --sparse --full-history --no-merges --format=tformat:@ --raw --root --no-renames --no-follow \
-                       --no-color --no-ext-diff --no-textconv --ignore-missing HEAD --";
-        self.noted(tree.git.start(&options.split(' ').chain([path]).collect::<Vec<_>>()))
+        let options = "log --full-history --no-merges --format=tformat:@ --raw --root --relative --no-renames --no-follow \
+                       --no-color --no-ext-diff --no-textconv --ignore-missing HEAD";
+        // Where the root is a subfolder, commits to other projects are not its own.
+        let commits = if tree.prefix.is_empty() { &["--sparse", "--", path][..] } else { &["--", "."] };
+        self.noted(tree.git.start(&options.split(' ').chain(commits.iter().copied()).collect::<Vec<_>>()))
     }
 
     fn has_uncommitted_edits(&self, path: &str) -> bool {

@@ -76,6 +76,7 @@ fn the_settings_allow_the_checks_and_no_more() {
 #[test]
 fn long_running_work_gets_its_files() {
     let repo = project(NODE);
+    repo.write("tests/main.test.ts", "");
     repo.run(&["init", "--policy", "long-running"]).exits(0).says("session-handoff.md").says("evaluator-rubric.md");
     assert!(
         repo.read(POLICY).contains("[long-running]") && repo.read("clean-state-checklist.md").contains("pnpm test")

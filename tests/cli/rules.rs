@@ -169,6 +169,16 @@ fn a_log_goes_stale_past_the_limit_until_it_is_edited() {
 }
 
 #[test]
+fn commits_to_another_project_do_not_age_a_log() {
+    let repo = Repo::empty();
+    repo.copy_in("examples/healthy", "app")
+        .write("app/.harness-lint.yaml", "rules: {progress/stale: {max-commits: 0}}")
+        .commit();
+    repo.write("other/a", "").commit().check(&["app"]).only(&[]);
+    repo.write("app/a", "").commit().check(&["app"]).only(&["progress/stale"]);
+}
+
+#[test]
 fn a_cited_commit_must_exist() {
     let repo = Repo::healthy();
     let head = repo.git(&["rev-parse", "HEAD"]);

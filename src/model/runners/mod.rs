@@ -66,10 +66,12 @@ impl<'a> Whereabouts<'a> {
     }
 }
 
+type ByFolder = FxHashMap<(Runner, String), Option<Arc<Manifest>>>;
+
 /// The manifests of a snapshot, each read on first use.
 pub struct Runners {
     snapshot: Arc<Snapshot>,
-    by_folder: Mutex<FxHashMap<(Runner, String), Option<Arc<Manifest>>>>,
+    by_folder: Mutex<ByFolder>,
     everywhere: [OnceLock<Vec<Arc<Manifest>>>; 4],
 }
 

@@ -7,7 +7,7 @@ pub static RULE: Builtin = Builtin {
     id: "progress/stale",
     level: Level::Warning,
     summary: "Many commits have landed since the log last changed.",
-    explanation: "A log that has fallen behind is worse than none, because the next session believes it. Merge commits are not \
+    explanation: "A log that has fallen behind is worse than none, because the next session believes it. Merges and commits outside the root are not \
         counted, and an uncommitted edit makes the log fresh.",
     limits: &[MAX_COMMITS],
     bad: &[
