@@ -52,7 +52,14 @@ impl Auditor {
         harness.agents.sort_unstable();
         harness.agents.dedup();
         let harness = Arc::new(harness);
-        let judge = Judge { policy: &self.policy, harness: &harness, change: None, named: &[], own_rules: &|_| None };
+        let judge = Judge {
+            policy: &self.policy,
+            harness: &harness,
+            change: None,
+            least: Level::Advice,
+            named: &[],
+            own_rules: &|_| None,
+        };
         let mut findings = judge.run()?;
         let score = Score::of(&harness, &findings);
         findings.retain(|finding| self.policy.rules[&finding.rule].rule.level() != Level::Off);
@@ -65,5 +72,5 @@ fn understanding(reading: &Reading) -> Reading {
     let (mut dialect, built_in) = (reading.dialect.clone(), Dialect::default());
     dialect.fields.retain(|(key, _)| built_in.field(key).is_none());
     dialect.statuses.retain(|(word, _)| built_in.state(word).is_none());
-    Reading { files: reading.files.clone(), dialect, ..Reading::default() }
+    Reading { files: reading.files.clone(), dialect, will_date_log: true, ..Reading::default() }
 }

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::judge::sort;
 use super::{Baseline, Judge, Outcome};
 use crate::error::Result;
-use crate::finding::Finding;
+use crate::finding::{Finding, Level};
 use crate::model::Harness;
 use crate::policy::{Attempt, Policy, Waiver};
 use crate::rules::Ledger;
@@ -118,7 +118,12 @@ impl Gate<'_> {
             let could_match = change.is_some() || !waiver.rule.starts_with("change/");
             if is_expired(waiver) {
                 ledger.expired.push(Waiver::clone(waiver));
-            } else if !is_used && waiver.is_own && could_match && !waiver.rule.starts_with("policy/") {
+            } else if !is_used
+                && waiver.is_own
+                && self.judge.least <= Level::Advice
+                && could_match
+                && !waiver.rule.starts_with("policy/")
+            {
                 ledger.unused.push(Waiver::clone(waiver));
             }
         }

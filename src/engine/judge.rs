@@ -23,6 +23,8 @@ pub struct Judge<'a> {
     /// Read as `policy` says.
     pub harness: &'a Arc<Harness>,
     pub change: Option<&'a Arc<Change>>,
+    /// Rules that cannot reach this level are not run.
+    pub least: Level,
     /// The files that the user named, and the rules imposed on lists, as `harness` was read with them.
     pub named: &'a [String],
     pub own_rules: &'a (dyn Fn(&str) -> Option<OwnRules> + Sync),
@@ -92,7 +94,11 @@ impl Judge<'_> {
             Task { id, configured: &rules[id], replaced }
         };
         let wanted = rules.iter().filter(|(id, _)| is_wanted(id));
-        wanted.map(task).filter(|task| task.configured.is_on() || task.locks().next().is_some()).collect()
+        let runs = |task: &Task<'_>| {
+            let could_matter = task.replaced.iter().chain([&task.configured]).any(|it| it.reaches(self.least));
+            could_matter && (task.configured.is_on() || task.locks().next().is_some())
+        };
+        wanted.map(task).filter(runs).collect()
     }
 
     fn run_tasks(

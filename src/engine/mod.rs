@@ -84,9 +84,15 @@ impl Project {
     }
 
     fn lint(&self, baseline: &Baseline) -> Result<Outcome> {
-        let harness = self.harness();
-        let judge =
-            Judge { policy: &self.policy, harness: &harness, change: None, named: &self.named, own_rules: &|_| None };
+        let harness = Arc::new(Harness::read(&self.snapshot, &self.policy.reading_for(&self.named, self.least)));
+        let judge = Judge {
+            policy: &self.policy,
+            harness: &harness,
+            change: None,
+            named: &self.named,
+            least: self.least,
+            own_rules: &|_| None,
+        };
         let findings = judge.run()?;
         let inline = Gate::inline_waivers(&harness, &findings);
         Gate { judge, baseline, inline }.apply(&self.root, findings)

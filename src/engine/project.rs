@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::error::{Error, Result};
+use crate::finding::Level;
 use crate::model::{Harness, Reading};
 use crate::policy::{POLICY_FILES, Policy};
 use crate::snapshot::{ReadError, Snapshot};
@@ -16,6 +17,8 @@ pub struct Target {
     /// The root as the user would write it.
     pub label: String,
     pub named: Vec<String>,
+    /// Rules that cannot reach this level are not run.
+    pub least: Level,
 }
 
 #[derive(Clone)]
@@ -26,6 +29,8 @@ pub struct Project {
     pub policy: Arc<Policy>,
     /// If there are any, the report is limited to these files.
     pub named: Vec<String>,
+    /// Rules that cannot reach this level are not run.
+    pub least: Level,
 }
 
 /// The nearest folder at or above `start` with a policy file or `.git`.
@@ -64,7 +69,12 @@ impl Target {
         if path.is_dir() {
             let written = paths::from_native(path);
             let label = Some(written.trim_end_matches('/')).filter(|label| !label.is_empty()).unwrap_or("/").to_owned();
-            return Ok(Self { folder: dunce::canonicalize(path).map_err(missing)?, label, named: Vec::new() });
+            return Ok(Self {
+                folder: dunce::canonicalize(path).map_err(missing)?,
+                label,
+                named: Vec::new(),
+                least: Level::Advice,
+            });
         }
         path.symlink_metadata().map_err(missing)?;
         let parent = path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
@@ -84,7 +94,7 @@ impl Target {
             (_, Ok(up)) => vec![".."; up.components().count()].join("/"),
             _ => paths::from_native(root),
         };
-        Self { folder: root.to_owned(), label, named: Vec::new() }
+        Self { folder: root.to_owned(), label, named: Vec::new(), least: Level::Advice }
     }
 
     pub fn snapshot(&self) -> Result<Arc<Snapshot>> {
@@ -96,6 +106,7 @@ impl Target {
         Ok(Project {
             root: self.label.clone(),
             named: self.named.clone(),
+            least: self.least,
             ..Project::new(self.snapshot()?, organisation)?
         })
     }
@@ -109,19 +120,13 @@ impl Project {
     /// All of `snapshot` under its own policy. `organisation` is the preset or file given with `--policy`.
     pub fn new(snapshot: Arc<Snapshot>, organisation: Option<&str>) -> Result<Self> {
         let policy = Arc::new(Policy::load(&snapshot, organisation)?);
-        Ok(Self { root: ".".to_owned(), snapshot, policy, named: Vec::new() })
-    }
-
-    pub fn harness(&self) -> Arc<Harness> {
-        Arc::new(Harness::read(
-            &self.snapshot,
-            &Reading { named: self.named.clone(), ..Reading::clone(&self.policy.reading) },
-        ))
+        Ok(Self { root: ".".to_owned(), snapshot, policy, named: Vec::new(), least: Level::Advice })
     }
 
     /// The model, for a command that runs no rules and must still not answer from half a listing.
     pub fn whole_harness(&self) -> Result<Arc<Harness>> {
-        let harness = self.harness();
+        let reading = Reading { named: self.named.clone(), ..Reading::clone(&self.policy.reading) };
+        let harness = Arc::new(Harness::read(&self.snapshot, &reading));
         self.snapshot.trouble().map_or(Ok(harness), Err)
     }
 }

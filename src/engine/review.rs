@@ -76,7 +76,7 @@ impl Target {
             ruling => if Arc::ptr_eq(ruling, &sides.base) { earlier.clone() } else { load(ruling) }
                 .map_err(|error| unusable(&error, &origin.fork.name))?,
         };
-        let reading = Reading { named: self.named.clone(), ..Reading::clone(&policy.reading) };
+        let reading = policy.reading_for(&self.named, self.least);
         let read = |snapshot: &Arc<Snapshot>| Arc::new(Harness::read(snapshot, &reading));
         let (committed, after) = rayon::join(|| read(&sides.base), || read(&sides.head));
         let before = match mend_lists(&committed, &origin.fork.base, &reading.dialect)? {
@@ -94,6 +94,7 @@ impl Target {
             policy: &policy,
             harness: &change.after,
             change: Some(&change),
+            least: self.least,
             named: &self.named,
             own_rules: &own_rules,
         };

@@ -56,18 +56,21 @@ impl Event {
     }
 
     fn start(&self, organisation: Option<&str>) -> Result<Option<Outcome>> {
-        let target = self.target()?;
+        let target = self.target(Level::Error)?;
         let snapshot = target.snapshot()?;
         let continues = matches!(self.source.as_str(), Some("resume" | "compact"));
         let begin = || Session::of(&target, self.session_id.as_deref()).map(|it| it.begin(&snapshot, continues));
-        let mut outcome = rayon::join(begin, || Project::new(snapshot.clone(), organisation)?.check()).1?;
+        let mut outcome = rayon::join(begin, || {
+            Project { least: target.least, ..Project::new(snapshot.clone(), organisation)? }.check()
+        })
+        .1?;
         outcome.findings.retain(|finding| finding.level == Level::Error);
         Ok(Some(outcome).filter(has_harness))
     }
 
     fn edit(&self, organisation: Option<&str>) -> Result<Option<Outcome>> {
         let Some(file) = self.tool_input["file_path"].as_str() else { return Ok(None) };
-        let target = self.target()?;
+        let target = self.target(Level::Warning)?;
         let file = dunce::canonicalize(self.folder().join(file)).ok();
         let Some(path) = file.as_ref().and_then(|file| file.strip_prefix(&target.folder).ok()) else { return Ok(None) };
         let path = paths::from_native(path);
@@ -76,7 +79,7 @@ impl Event {
     }
 
     fn stop(&self, organisation: Option<&str>) -> Result<Option<Outcome>> {
-        let target = self.target()?;
+        let target = self.target(Level::Error)?;
         let start = Session::of(&target, self.session_id.as_deref()).and_then(|session| session.start());
         let review = |base: &str| target.review(organisation, base, PolicyFrom::Base);
         let since_head = || match review("HEAD") {
@@ -98,11 +101,11 @@ impl Event {
     }
 
     /// The root around the agent's folder, which follows it into a work tree, as the project's folder does not.
-    fn target(&self) -> Result<Target> {
+    fn target(&self, least: Level) -> Result<Target> {
         let here = Target::from_path(self.folder())?.folder;
         let project = std::env::var_os("CLAUDE_PROJECT_DIR").and_then(|folder| dunce::canonicalize(folder).ok());
         let root = find_root(&here).or(project.as_deref().filter(|project| here.starts_with(project)));
-        Ok(Target { folder: root.unwrap_or(&here).to_owned(), label: ".".into(), named: Vec::new() })
+        Ok(Target { folder: root.unwrap_or(&here).to_owned(), label: ".".into(), named: Vec::new(), least })
     }
 }
 

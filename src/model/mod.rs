@@ -42,6 +42,8 @@ pub struct Reading {
     pub agents: Option<Vec<Agent>>,
     /// Files that the user named, which are read wherever they are.
     pub named: Vec<String>,
+    /// A rule will ask how old the log is, so git may as well start on that at once.
+    pub will_date_log: bool,
 }
 
 /// A harness file that is there and cannot be used.

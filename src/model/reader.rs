@@ -123,11 +123,12 @@ impl Reader<'_> {
 
     fn read_each(&mut self, mut sightings: Vec<(String, Sighting)>) {
         sightings.retain(|(path, _)| self.seen.insert(path.clone()));
-        if let Some((path, _)) = sightings.iter().find(|(_, sighting)| sighting.kind == Kind::Progress) {
+        if let Some((path, _)) = sightings.iter().find(|(_, sighting)| sighting.kind == Kind::Progress)
+            && self.reading.will_date_log
+        {
             self.snapshot.surroundings.history.begin_dating(path);
         }
-        let parsed: Vec<_> =
-            sightings.par_iter().with_min_len(4).map(|(path, sighting)| self.parse(path, *sighting)).collect();
+        let parsed: Vec<_> = sightings.par_iter().map(|(path, sighting)| self.parse(path, *sighting)).collect();
         for ((name, _), (path, file)) in
             sightings.into_iter().zip(parsed).filter_map(|(sighting, file)| Some((sighting, file?)))
         {

@@ -73,8 +73,12 @@ impl Configured {
 
     /// Whether it is on for any path.
     pub fn is_on(&self) -> bool {
+        self.reaches(Level::Advice)
+    }
+
+    pub fn reaches(&self, least: Level) -> bool {
         let levels = self.overrides.iter().filter_map(|(_, adjustment)| adjustment.level.as_ref());
-        levels.chain([&self.setting.level]).any(|level| level.value != Level::Off)
+        levels.chain([&self.setting.level]).any(|level| level.value >= least)
     }
 }
 
@@ -103,6 +107,12 @@ pub struct Policy {
 }
 
 impl Policy {
+    /// How to read a tree for its rules of level `least` and above, with the files that the user `named`.
+    pub fn reading_for(&self, named: &[String], least: Level) -> Reading {
+        let will_date_log = self.rules.values().any(|it| it.rule.dates_log() && it.reaches(least));
+        Reading { named: named.to_vec(), will_date_log, ..Reading::clone(&self.reading) }
+    }
+
     pub fn rule(&self, id: &str) -> Result<&Configured> {
         self.rules.get(id).ok_or_else(|| self.unknown_rule(id))
     }

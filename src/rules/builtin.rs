@@ -21,6 +21,7 @@ pub struct Builtin {
     pub explanation: &'static str,
     pub limits: &'static [Limit],
     pub stands_for: &'static [&'static str],
+    pub dates_log: bool,
     pub bad: &'static [(&'static str, &'static str)],
     pub good: &'static [(&'static str, &'static str)],
     pub check: fn(&mut Context<'_>),
@@ -34,6 +35,7 @@ impl Builtin {
         explanation: "",
         limits: &[],
         stands_for: &[],
+        dates_log: false,
         bad: &[],
         good: &[],
         check: |_| {},
@@ -75,6 +77,10 @@ impl Rule for Builtin {
 
     fn stands_for(&self) -> &[&str] {
         self.stands_for
+    }
+
+    fn dates_log(&self) -> bool {
+        self.dates_log
     }
 
     fn check(&self, context: &mut Context<'_>) -> Result<()> {

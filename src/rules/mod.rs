@@ -52,6 +52,11 @@ pub trait Rule: Send + Sync {
         &[]
     }
 
+    /// Whether it asks how old the log is.
+    fn dates_log(&self) -> bool {
+        false
+    }
+
     /// Whether it runs code from a script, and so needs the sandbox's thread.
     fn is_script(&self) -> bool {
         false

@@ -2,6 +2,7 @@
 
 use std::io::BufRead;
 use std::sync::{Arc, Mutex, OnceLock};
+use std::thread::{self, JoinHandle};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -9,11 +10,14 @@ use super::git::Call;
 use super::{Tree, WorkTree, locked};
 use crate::error::{Error, Result};
 
+/// Starting a process blocks its thread for as long as parsing a small harness takes.
+type Starting = JoinHandle<Result<Option<Call>>>;
+
 /// Outside a work tree there is no history, and every answer is "unknown".
 pub struct History {
     work_tree: Option<Arc<WorkTree>>,
     /// The one walk that was started ahead of its question, until that is asked.
-    begun: OnceLock<(String, Mutex<Option<Call>>)>,
+    begun: OnceLock<(String, Mutex<Option<Starting>>)>,
     ages: Mutex<FxHashMap<(String, usize), bool>>,
     trouble: OnceLock<Error>,
 }
@@ -35,7 +39,9 @@ impl History {
 
     /// Starts git on what [`History::is_older_than`] will ask, so that it runs beside other work. Only the first call counts.
     pub fn begin_dating(&self, path: &str) {
-        self.begun.get_or_init(|| (path.to_owned(), Mutex::new(self.walk(path))));
+        let (Some(tree), own_path) = (self.work_tree.clone(), path.to_owned()) else { return };
+        let start = || thread::Builder::new().spawn(move || walk(&tree, &own_path)).ok();
+        self.begun.get_or_init(|| (path.to_owned(), Mutex::new(start())));
     }
 
     /// Whether more than `commits` commits have landed since `path` last changed. Uncommitted work is a change.
@@ -43,7 +49,9 @@ impl History {
         let mut ages = locked(&self.ages);
         *ages.entry((path.to_owned(), commits)).or_insert_with(|| {
             let begun = self.begun.get().filter(|(begun, _)| begun == path).and_then(|(_, walk)| locked(walk).take());
-            let Some(mut walk) = begun.or_else(|| self.walk(path)) else { return false };
+            let started =
+                begun.and_then(|starting| starting.join().ok()).or_else(|| Some(walk(self.work_tree.as_ref()?, path)));
+            let Some(mut walk) = started.and_then(|started| self.noted(started)).flatten() else { return false };
             // Each commit prints an "@" line, and then a line that ends in a tab and the path for each file.
             let ending = format!("\t{path}");
             let lines = walk.output().into_iter().flat_map(|output| output.split(b'\n')).map_while(|line| line.ok());
@@ -64,15 +72,6 @@ impl History {
         paired.filter(|(_, answer)| answer.ends_with(b" missing")).map(|(hash, _)| *hash).collect()
     }
 
-    fn walk(&self, path: &str) -> Option<Call> {
-        let tree = self.work_tree.as_ref().filter(|tree| tree.listing().contains(path))?;
-        let options = "log --full-history --no-merges --format=tformat:@ --raw --root --relative --no-renames --no-follow \
-                       --no-color --no-ext-diff --no-textconv --ignore-missing HEAD";
-        // Where the root is a subfolder, commits to other projects are not its own.
-        let commits = if tree.prefix.is_empty() { &["--sparse", "--", path][..] } else { &["--", "."] };
-        self.noted(tree.git.start(&options.split(' ').chain(commits.iter().copied()).collect::<Vec<_>>()))
-    }
-
     fn has_uncommitted_edits(&self, path: &str) -> bool {
         let Some(tree) = &self.work_tree else { return false };
         let committed = tree.git.run(&["cat-file", "blob", &format!("HEAD:./{path}")]).ok();
@@ -83,4 +82,16 @@ impl History {
     fn noted<T>(&self, result: Result<T>) -> Option<T> {
         result.inspect_err(|error| drop(self.trouble.set(error.clone()))).ok()
     }
+}
+
+/// Lists the commits of the root, newest first, if `path` is tracked.
+fn walk(tree: &WorkTree, path: &str) -> Result<Option<Call>> {
+    let options = "log --full-history --no-merges --format=tformat:@ --raw --root --relative --no-renames --no-follow \
+                       --no-color --no-ext-diff --no-textconv --ignore-missing HEAD";
+    // Where the root is a subfolder, commits to other projects are not its own.
+    let commits = if tree.prefix.is_empty() { &["--sparse", "--", path][..] } else { &["--", "."] };
+    tree.listing()
+        .contains(path)
+        .then(|| tree.git.start(&options.split(' ').chain(commits.iter().copied()).collect::<Vec<_>>()))
+        .transpose()
 }

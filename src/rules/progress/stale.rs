@@ -10,6 +10,7 @@ pub static RULE: Builtin = Builtin {
     explanation: "A log that has fallen behind is worse than none, because the next session believes it. Merges and commits outside the root are not \
         counted, and an uncommitted edit makes the log fresh.",
     limits: &[MAX_COMMITS],
+    dates_log: true,
     bad: &[
         ("base:progress.md", "## 2026-05-02\n- Built the importer."),
         (".harness-lint.yaml", "rules:\n  progress/stale: {max-commits: 0}"),
