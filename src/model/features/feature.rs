@@ -266,8 +266,8 @@ impl Parts {
         // Under a key that promises a command, an unknown program is believed if it is written as programs are.
         let could_run = || {
             let program = bare.split_ascii_whitespace().find(|word| !command::is_assignment(word)).unwrap_or_default();
-            let is_document =
-                matches!(paths::extension(program), Some("md" | "txt" | "json" | "yaml" | "yml" | "html"));
+            let is_document = program.ends_with('/')
+                || matches!(paths::extension(program), Some("md" | "txt" | "json" | "yaml" | "yml" | "html"));
             let has_shell_marks = !is_document && (bare.contains(" -") || bare.contains(['/', '|', '&', ';']));
             bare == ":"
                 || (has_shell_marks && program.starts_with(|it: char| it.is_ascii_lowercase() || "./$".contains(it)))

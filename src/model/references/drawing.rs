@@ -116,8 +116,8 @@ fn below(parent: &str, name: &str, snapshot: &Snapshot) -> (String, Resolution) 
             .named(paths::file_name(&path))
             .take(200)
             .find(|real| paths::is_within(real, parent) && real.ends_with(name.trim_end_matches('/')));
-        let is_checkable = has_known_extension(name)
-            || (name.ends_with('/') && !super::resolve::is_output_name(paths::file_name(&path)));
+        let is_checkable =
+            has_known_extension(name) || (name.ends_with('/') && !path.split('/').any(super::resolve::is_output_name));
         deeper.map_or(if is_checkable { Resolution::Missing } else { Resolution::Unknown }, |real| {
             Resolution::Found(real.to_owned())
         })

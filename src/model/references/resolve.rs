@@ -103,7 +103,8 @@ pub fn near_miss(written: &str, folder: &str, snapshot: &Snapshot) -> Option<Str
         paths::join(&home, nearest(name, siblings.iter().copied()).or_else(same_stem)?)
     };
     let namesakes = || {
-        let mut namesakes = snapshot.named(name).take(MAX_CANDIDATES).filter(|path| snapshot.is_file(path));
+        let mut namesakes =
+            snapshot.named(name).take(MAX_CANDIDATES).filter(|path| discovery::is_live(path) && snapshot.is_file(path));
         namesakes.next().filter(|_| namesakes.next().is_none()).map(str::to_owned)
     };
     namesakes().or_else(|| in_folder(folder)).or_else(|| in_folder("")).filter(|path| snapshot.exists(path))
