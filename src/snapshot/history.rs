@@ -55,9 +55,18 @@ impl History {
             // Each commit prints an "@" line, and then a line that ends in a tab and the path for each file.
             let ending = format!("\t{path}");
             let lines = walk.output().into_iter().flat_map(|output| output.split(b'\n')).map_while(|line| line.ok());
-            let newer = lines.take_while(|line| !line.ends_with(ending.as_bytes())).filter(|line| line == b"@");
-            newer.take(commits.saturating_add(2)).count() > commits.saturating_add(1)
-                && !self.has_uncommitted_edits(path)
+            let mut seen = 0;
+            for line in lines {
+                seen += usize::from(line == b"@");
+                if line.ends_with(ending.as_bytes()) {
+                    return false;
+                } else if seen > commits.saturating_add(1) {
+                    return !self.has_uncommitted_edits(path);
+                }
+            }
+            // The output ended early: the history is short, or git failed.
+            self.noted(walk.finish());
+            false
         })
     }
 

@@ -8,6 +8,7 @@ mod listing;
 mod memory;
 mod revision;
 mod tracked;
+mod untracked;
 mod work_tree;
 
 use std::path::{Path, PathBuf};

@@ -10,8 +10,8 @@ use rayon::prelude::*;
 
 use super::folder::Folder;
 use super::git::{Call, Git};
-use super::ignore::OuterFile;
-use super::{Entry, Listing, ReadError, Tree, locked};
+use super::ignore::{IgnoreRules, OuterFile};
+use super::{Entry, Listing, ReadError, Tree, locked, untracked};
 use crate::error::{Error, Result};
 use crate::text::paths;
 
@@ -28,6 +28,8 @@ impl Blob {
         matches!(self.mode, Mode::FILE | Mode::FILE_EXECUTABLE | Mode::SYMLINK)
     }
 }
+
+const UNTRACKED_SEARCH: [&str; 4] = ["ls-files", "-z", "--others", "--exclude-standard"];
 
 pub struct WorkTree {
     pub git: Git,
@@ -53,7 +55,9 @@ impl WorkTree {
             return Ok(None);
         };
         let git = Git::in_work_tree(root, top);
-        let search = git.start(&["ls-files", "-z", "--others", "--exclude-standard"])?;
+        let is_small =
+            git_folder.join("index").metadata().is_ok_and(|index| index.len() < untracked::SMALL_INDEX_BYTES);
+        let search = (!is_small).then(|| git.start(&UNTRACKED_SEARCH)).transpose()?;
         let common_folder = pointer(&git_folder.join("commondir"), "").unwrap_or_else(|| git_folder.clone());
         let index = read_index(&git_folder, &common_folder)?;
         let mut prefix = paths::from_native(root.strip_prefix(top).unwrap_or(root));
@@ -64,7 +68,7 @@ impl WorkTree {
         if tracked.is_empty() && !prefix.is_empty() {
             return Ok(None);
         }
-        Ok(Some(Self {
+        let tree = Self {
             git,
             top: top.to_owned(),
             prefix,
@@ -73,9 +77,15 @@ impl WorkTree {
             index,
             disk: Folder::new(root.to_owned()),
             tracked,
-            search: Mutex::new(Some(search)),
+            search: Mutex::new(search),
             untracked: OnceLock::new(),
-        }))
+        };
+        if is_small
+            && untracked::may_exist(root, &tree.disk, &tree.tracked, &IgnoreRules::new(tree.outer_ignore_files()))
+        {
+            *locked(&tree.search) = Some(tree.git.start(&UNTRACKED_SEARCH)?);
+        }
+        Ok(Some(tree))
     }
 
     pub fn is_shallow(&self) -> bool {

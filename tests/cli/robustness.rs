@@ -154,6 +154,9 @@ fn a_git_that_is_absent_or_refuses_is_never_a_pass() {
     let repo = Repo::healthy();
     Run::of(repo.binary().env("PATH", repo.scratch.path()), "").exits(2).says("cannot run git");
     Run::of(repo.binary().env("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1"), "").exits(2).says("safe.directory");
+    // With no log to date, only an untracked file calls for git.
+    repo.remove("progress.md").commit().write("pantry/AGENTS.md", "@gone.md");
+    Run::of(repo.binary().env("PATH", repo.scratch.path()), "").exits(2).says("cannot run git");
     repo.write(".git/index", "rubbish").run(&[]).exits(2).says("index");
 }
 
