@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use rhai::packages::{
     BasicArrayPackage, BasicMapPackage, BasicMathPackage, CorePackage, LogicPackage, MoreStringPackage, Package,
 };
-use rhai::{AST, CallFnOptions, Dynamic, Engine, EvalAltResult, Scope};
+use rhai::{AST, CallFnOptions, Dynamic, Engine, EvalAltResult, INT, ImmutableString, Scope};
 
 use super::values::{List, Object};
 use super::{allocator, api};
@@ -45,8 +45,12 @@ pub(super) static ENGINE: LazyLock<Engine> = LazyLock::new(|| {
     engine.set_fail_on_invalid_map_property(true).set_strict_variables(true);
     // The engine is shared, and threads would queue for its interner.
     engine.set_max_strings_interned(0);
-    engine.register_fn("sleep", |_: rhai::INT| refuse_sleep());
+    engine.register_fn("sleep", |_: INT| refuse_sleep());
     engine.register_fn("sleep", |_: rhai::FLOAT| refuse_sleep());
+    engine.register_fn("pad", pad);
+    engine.register_fn("pad", |text: &mut ImmutableString, length: INT, filler: char| {
+        pad(text, length, &filler.to_string())
+    });
     engine.on_progress(|operations| {
         // One operation on a large value is slow, so the clock is read often once the script holds much.
         let held = allocator::held_bytes();
@@ -68,6 +72,16 @@ pub(super) static ENGINE: LazyLock<Engine> = LazyLock::new(|| {
 
 fn refuse_sleep() -> Result<(), Box<EvalAltResult>> {
     Err("a rule may not sleep".into())
+}
+
+/// Rhai's own adds a character at a time, with no limit and no look at the clock.
+fn pad(text: &mut ImmutableString, length: INT, filler: &str) -> Result<(), Box<EvalAltResult>> {
+    if length > allocator::SOFT_LIMIT as INT / 4 {
+        return Err("this would pad a string past the memory limit".into());
+    }
+    let missing = usize::try_from(length).unwrap_or(0).saturating_sub(text.chars().count());
+    *text = text.chars().chain(filler.chars().cycle().take(missing)).collect::<String>().into();
+    Ok(())
 }
 
 /// The value of a variable, where Rhai's own lookup would surprise the author of a rule.

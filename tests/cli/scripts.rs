@@ -31,6 +31,7 @@ fn the_api_gives_the_whole_model() {
         ("harness.glob(\"tests/*.py\")", "[tests/test_stock.py]"),
         ("harness.exists(\"pantry\") && harness.file(\"init.sh\").lines[0] == \"#!/bin/sh\"", "true"),
         ("captures(harness.read(\"AGENTS.md\"), \"^# (.+)$\")[1]", "pantry"),
+        ("{ let s = \"é\"; s.pad(4, \"ab\"); s }", "éaba"),
         ("harness.change == () && harness.hooks.is_empty()", "true"),
     ];
     let run = with_script(&facts.map(|(code, _)| format!("print({code});")).join("\n")).check(&[]);
@@ -74,6 +75,7 @@ fn a_fault_is_exit_2_at_its_line() {
         ("matches(\"a\", \"(\");", "regular expression"),
         ("harness.read(\"../secret\");", "outside"),
         ("import \"other\" as other;", "import"),
+        ("let s = \"\"; s.pad(2000000000, 'x');", "memory limit"),
         ("eval(\"1\");", "eval"),
         ("timestamp();", "no function"),
         ("sleep(9);", "may not sleep"),
