@@ -109,7 +109,11 @@ impl Harness {
 
     /// Any other Markdown file, parsed as instructions are.
     pub fn document(&self, path: &str) -> Option<Arc<Instruction>> {
-        let parse = |source| Arc::new(Instruction::parse(source, Role::Topic, &self.snapshot, &self.runners));
+        let parse = |source| {
+            let mut document = Instruction::parse(source, Role::Topic, &self.snapshot, &self.runners);
+            document.names.push(path.to_owned());
+            Arc::new(document)
+        };
         self.instruction(path).cloned().or_else(|| self.snapshot.read_listed(path).ok().map(parse))
     }
 

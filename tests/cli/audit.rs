@@ -218,3 +218,13 @@ fn quoted_text_stays_text_and_keeps_no_secret() {
     repo.run(&["audit", "--format", "html"]).says("&lt;img src=x&gt;").hides("<img").hides("<script").hides("http://");
     repo.run(&["audit", "--format", "markdown"]).says("`` ferry is a <img src=x> shop \\| for `a`");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_readme_that_is_a_link_still_describes_the_project() {
+    let repo = Repo::empty();
+    repo.write("AGENTS.md", "Test with `cargo test`.");
+    repo.write("core/README.md", "# ferry\n\nSells tickets for a river crossing and checks them at the gate.\n");
+    std::os::unix::fs::symlink("core/README.md", repo.root.join("README.md")).unwrap();
+    repo.check(&[]).fires("cold-start/what", 0);
+}

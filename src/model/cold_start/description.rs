@@ -87,7 +87,9 @@ fn promise_of(file: &Instruction) -> Promise {
     let is_overview =
         announces(&stem) || ["architecture", "prd", "spec"].iter().any(|it| stem.eq_ignore_ascii_case(it));
     match file.role {
-        _ if stem.eq_ignore_ascii_case("readme") && file.folder().is_empty() => Promise::Readme,
+        _ if stem.eq_ignore_ascii_case("readme") && file.names.iter().any(|name| !name.contains('/')) => {
+            Promise::Readme
+        }
         Role::Root | Role::Imported => Promise::General,
         _ if is_overview => Promise::General,
         _ => Promise::Topic,
