@@ -1,4 +1,4 @@
-//! Spares a small, clean work tree the cost of starting git, which is a fifth of a whole run.
+//! Spares a small, clean work tree the cost of starting git.
 
 use std::path::Path;
 
